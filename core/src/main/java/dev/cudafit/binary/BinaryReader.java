@@ -1,0 +1,121 @@
+package dev.cudafit.binary;
+
+import dev.cudafit.facts.Binary;
+import dev.cudafit.facts.GpuCode;
+import dev.cudafit.facts.Linkage;
+import dev.cudafit.facts.Tally;
+import java.io.IOException;
+import java.nio.BufferUnderflowException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** Turns the bytes of one file into facts. */
+public final class BinaryReader {
+    private BinaryReader() {}
+
+    /**
+     * How much to read beyond the headers.
+     *
+     * @param wantsWholeScan is shown the headers' facts, and says whether to scan for code outside the sections
+     */
+    public record Depth(boolean wantsSymbols, Predicate<Binary> wantsWholeScan) {
+        public static final Depth HEADERS = new Depth(false, binary -> false);
+        public static final Depth WHOLE = new Depth(false, binary -> true);
+    }
+
+    /** Reads any format but a zip archive. */
+    public static Binary read(Bytes file, Format format, Depth depth) throws IOException {
+        try {
+            return switch (format) {
+                case ELF, PE, COFF -> readHost(file, open(file, format), depth);
+                case STATIC_ARCHIVE -> readArchive(file, depth);
+                case FATBIN -> readFatbin(file);
+                case CUBIN ->
+                    Binary.of(
+                            Binary.Kind.CUBIN,
+                            List.of(new Tally(Cubin.read(file).asContainer(), 1)),
+                            false);
+                case PTX -> Ptx.read(file);
+                case SCRIPT -> Binary.of(Binary.Kind.SCRIPT, List.of(), false);
+                case TEXT -> Binary.of(Binary.Kind.TEXT, List.of(), false);
+                case EMPTY -> throw new MalformedException("the file is empty");
+                case FOREIGN ->
+                    throw new MalformedException(
+                            "not code for 64-bit Linux or Windows, which is all that cudafit reads");
+                case ZIP, UNRECOGNISED ->
+                    throw new MalformedException(
+                            "corrupt, or not a format that cudafit reads "
+                                    + "(ELF, PE, static library, fatbin, cubin, PTX, jar or wheel); unpack other archives first");
+            };
+        } catch (IndexOutOfBoundsException | BufferUnderflowException e) {
+            // Tables are copied into buffers of their stated size, whose own checks catch an offset past the end.
+            throw MalformedException.corrupt("an offset points outside its table");
+        }
+    }
+
+    private static HostCode open(Bytes file, Format format) throws IOException {
+        return format == Format.ELF ? new Elf(file) : new Pe(file);
+    }
+
+    private static Binary readHost(Bytes file, HostCode host, Depth depth) throws IOException {
+        Linkage linkage = host.linkage();
+        boolean hasSharedRuntime = linkage.allNeeded().stream().anyMatch(name -> name.matches("(?i)(lib)?cudart.*"));
+        Binary binary = new Binary(
+                host.kind(),
+                Optional.of(host.platform()),
+                linkage,
+                FatbinSections.read(host),
+                hasSharedRuntime ? Optional.empty() : CudartScan.find(host),
+                depth.wantsSymbols() ? Optional.of(host.symbols()) : Optional.empty(),
+                host.properties(),
+                false);
+        return depth.wantsWholeScan().test(binary)
+                ? binary.with(binary.gpuCode().withElsewhere(Optional.of(EmbeddedCode.scan(file, host))))
+                : binary;
+    }
+
+    private static Binary readFatbin(Bytes file) throws IOException {
+        Tallies containers = new Tallies();
+        Fatbin.readAll(file, (container, offset) -> containers.add(container));
+        return Binary.of(Binary.Kind.FATBIN, containers.toList(), false);
+    }
+
+    private static Binary readArchive(Bytes file, Depth depth) throws IOException {
+        Binary headers = readMembers(file, false);
+        return depth.wantsWholeScan().test(headers) ? readMembers(file, true) : headers;
+    }
+
+    private static Binary readMembers(Bytes archive, boolean scansWhole) throws IOException {
+        List<Binary> members = new ArrayList<>();
+        for (Bytes member : StaticArchive.members(archive)) {
+            Format format = Format.of(member);
+            if (format == Format.ELF || format == Format.COFF || format == Format.CUBIN || format == Format.FATBIN) {
+                members.add(read(member, format, scansWhole ? Depth.WHOLE : Depth.HEADERS));
+            }
+        }
+        GpuCode code = new GpuCode(
+                merged(members, GpuCode::linked),
+                merged(members, GpuCode::relocatable),
+                Optional.of(merged(members, member -> member.elsewhere().orElse(List.of())))
+                        .filter(found -> scansWhole));
+        return new Binary(
+                Binary.Kind.STATIC_LIBRARY,
+                members.stream().flatMap(member -> member.platform().stream()).findFirst(),
+                Linkage.NONE,
+                code,
+                members.stream()
+                        .flatMap(member -> member.embeddedRuntime().stream())
+                        .findFirst(),
+                Optional.empty(),
+                Map.of(),
+                false);
+    }
+
+    private static List<Tally> merged(List<Binary> members, Function<GpuCode, List<Tally>> place) {
+        return Tally.merge(members.stream().flatMap(member -> place.apply(member.gpuCode()).stream()));
+    }
+}

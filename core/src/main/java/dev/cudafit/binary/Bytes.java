@@ -1,0 +1,123 @@
+package dev.cudafit.binary;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.cudafit.model.Words;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+
+/** A window on a file or an array, read on demand. Every access is checked against the window's end. */
+public final class Bytes {
+    private final Source source;
+    private final long start;
+    private final long size;
+
+    private interface Source {
+        void fill(ByteBuffer buffer, long position) throws IOException;
+    }
+
+    private Bytes(Source source, long start, long size) {
+        this.source = source;
+        this.start = start;
+        this.size = size;
+    }
+
+    public static Bytes of(byte[] array) {
+        return new Bytes((buffer, position) -> buffer.put(array, (int) position, buffer.remaining()), 0, array.length);
+    }
+
+    /** Reads by position rather than mapping: a map would count towards memory, and crash if the file shrank. */
+    public static Bytes of(FileChannel channel) throws IOException {
+        Source source = (buffer, position) -> {
+            while (buffer.hasRemaining()) {
+                if (channel.read(buffer, position + buffer.position()) < 0) {
+                    throw new MalformedException("cut short while it was being read");
+                }
+            }
+        };
+        return new Bytes(source, 0, channel.size());
+    }
+
+    public long size() {
+        return size;
+    }
+
+    /** Where this window begins, counted from the beginning of {@code outer}. */
+    long offsetIn(Bytes outer) {
+        return start - outer.start;
+    }
+
+    /** {@code what} names the part, for the error when it does not fit. Negative numbers are huge unsigned ones. */
+    public Bytes slice(long offset, long length, String what) throws MalformedException {
+        if (offset < 0 || length < 0 || offset > size || length > size - offset) {
+            throw new MalformedException("cut short or corrupt: " + what + " claims " + Long.toUnsignedString(length)
+                    + " bytes at offset " + Long.toUnsignedString(offset) + ", and there are only " + size);
+        }
+        return new Bytes(source, start + offset, length);
+    }
+
+    public Bytes from(long offset, String what) throws MalformedException {
+        return slice(offset, offset < 0 ? 0 : Math.max(0, size - offset), what);
+    }
+
+    /** Returns a little-endian copy. */
+    public ByteBuffer read(long offset, long length, String what) throws IOException {
+        Bytes part = slice(offset, length, what);
+        ByteBuffer buffer = ByteBuffer.allocate(part.sizeInMemory(what)).order(ByteOrder.LITTLE_ENDIAN);
+        source.fill(buffer, part.start);
+        return buffer.clear();
+    }
+
+    public ByteBuffer readAll(String what) throws IOException {
+        return read(0, size, what);
+    }
+
+    /** Reads as much of the range as there is. */
+    public ByteBuffer peek(long offset, int length) throws IOException {
+        return read(offset, Math.min(length, Math.max(0, size - offset)), "a field");
+    }
+
+    /** Like {@link #peek}, with one character for each byte. */
+    public String peekText(long offset, int length) throws IOException {
+        return ISO_8859_1.decode(peek(offset, length)).toString();
+    }
+
+    /** Reads into a reused array, and returns how many bytes there were. */
+    int fill(byte[] chunk, long offset) throws IOException {
+        int length = (int) Math.min(chunk.length, size - offset);
+        source.fill(ByteBuffer.wrap(chunk, 0, length), start + offset);
+        return length;
+    }
+
+    /** Reads a NUL-terminated UTF-8 string. */
+    public String string(long offset) throws IOException {
+        Bytes rest = from(offset, "a name");
+        for (int length = 256; length <= Limits.NAME_BYTES; length *= 16) {
+            ByteBuffer buffer = rest.peek(0, length);
+            for (int end = 0; end < buffer.limit(); end++) {
+                if (buffer.get(end) == 0) {
+                    return UTF_8.decode(buffer.limit(end)).toString();
+                }
+            }
+        }
+        throw MalformedException.corrupt("a name has no end");
+    }
+
+    /** A copy in memory, for a table that is read all over. */
+    public Bytes buffered(String what) throws IOException {
+        byte[] copy = new byte[sizeInMemory(what)];
+        fill(copy, 0);
+        return of(copy);
+    }
+
+    private int sizeInMemory(String what) throws MalformedException {
+        if (size > Limits.TABLE_BYTES) {
+            throw new MalformedException("too large: " + what + " has " + Words.number(size)
+                    + " bytes, and the limit is " + Words.number(Limits.TABLE_BYTES));
+        }
+        return (int) size;
+    }
+}

@@ -1,0 +1,156 @@
+package dev.cudafit.binary;
+
+import dev.cudafit.facts.Symbols;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The dynamic symbol table and its GNU symbol versions. */
+final class ElfSymbols {
+    private static final long DT_HASH = 4;
+    private static final long DT_SYMTAB = 6;
+    private static final long DT_GNU_HASH = 0x6ffffef5;
+    private static final long DT_VERSYM = 0x6ffffff0;
+    private static final long DT_VERDEF = 0x6ffffffc;
+    private static final long DT_VERNEED = 0x6ffffffe;
+    private static final int STB_LOCAL = 0;
+    private static final int STB_WEAK = 2;
+    private static final int VER_FLG_BASE = 1;
+    private static final int VER_FLG_WEAK = 2;
+    private static final int SYMBOL_BYTES = 24;
+    private static final int VERSION_INDEX = 0x7fff;
+
+    private final ElfDynamic dynamic;
+    private final Map<Integer, String> versionNames = new HashMap<>();
+    private final Map<Integer, String> versionLibraries = new HashMap<>();
+    private final Map<String, List<String>> neededVersions = new LinkedHashMap<>();
+    private final Set<String> definedVersions = new LinkedHashSet<>();
+    private int versionRecords;
+
+    ElfSymbols(ElfDynamic dynamic) {
+        this.dynamic = dynamic;
+    }
+
+    Symbols read() throws IOException {
+        List<Symbols.Import> imports = new ArrayList<>();
+        Set<String> exports = new LinkedHashSet<>();
+        if (dynamic.has(DT_SYMTAB)) {
+            Strings strings = new Strings(dynamic.stringTable().buffered("the dynamic string table"));
+            readDefinitions(strings);
+            readNeeds(strings);
+            readSymbols(strings, imports, exports);
+        }
+        return new Symbols(imports, exports, neededVersions, definedVersions);
+    }
+
+    private void readSymbols(Strings strings, List<Symbols.Import> imports, Set<String> exports) throws IOException {
+        long count = symbolCount();
+        ByteBuffer symbols = table(DT_SYMTAB, count * SYMBOL_BYTES, "the dynamic symbol table");
+        ByteBuffer versions = dynamic.has(DT_VERSYM)
+                ? table(DT_VERSYM, count * Character.BYTES, "the symbol version table")
+                : ByteBuffer.allocate((int) count * Character.BYTES);
+        for (int index = 1; index < count; index++) {
+            int at = index * SYMBOL_BYTES;
+            int binding = (symbols.get(at + 4) & 0xff) >> 4;
+            boolean isDefined = symbols.getChar(at + 6) != 0;
+            if (binding == STB_LOCAL || (binding == STB_WEAK && !isDefined)) {
+                continue;
+            }
+            String name = strings.at(Integer.toUnsignedLong(symbols.getInt(at)));
+            int versionIndex = versions.getChar(index * Character.BYTES) & VERSION_INDEX;
+            Optional<String> version = Optional.ofNullable(versionNames.get(versionIndex));
+            if (isDefined) {
+                exports.add(version.map(known -> name + "@" + known).orElse(name));
+            } else {
+                imports.add(new Symbols.Import(name, version, Optional.ofNullable(versionLibraries.get(versionIndex))));
+            }
+        }
+    }
+
+    private void readDefinitions(Strings strings) throws IOException {
+        if (!dynamic.has(DT_VERDEF)) {
+            return;
+        }
+        Bytes table = dynamic.table(DT_VERDEF, "the version definitions");
+        for (long at = 0, step = 1; step != 0; at += step) {
+            ByteBuffer definition = versionRecord(table, at, 20);
+            if ((definition.getChar(2) & VER_FLG_BASE) == 0) {
+                String name = strings.at(
+                        versionRecord(table, at + definition.getInt(12), 8).getInt(0));
+                versionNames.put(definition.getChar(4) & VERSION_INDEX, name);
+                definedVersions.add(name);
+            }
+            step = definition.getInt(16);
+        }
+    }
+
+    private void readNeeds(Strings strings) throws IOException {
+        if (!dynamic.has(DT_VERNEED)) {
+            return;
+        }
+        Bytes table = dynamic.table(DT_VERNEED, "the version requirements");
+        for (long at = 0, step = 1; step != 0; at += step) {
+            ByteBuffer need = versionRecord(table, at, 16);
+            String library = strings.at(need.getInt(4));
+            for (long item = at + need.getInt(8), itemStep = 1; itemStep != 0; item += itemStep) {
+                ByteBuffer version = versionRecord(table, item, 16);
+                String name = strings.at(version.getInt(8));
+                versionNames.put(version.getChar(6) & VERSION_INDEX, name);
+                versionLibraries.put(version.getChar(6) & VERSION_INDEX, library);
+                if ((version.getChar(4) & VER_FLG_WEAK) == 0) {
+                    neededVersions
+                            .computeIfAbsent(library, key -> new ArrayList<>())
+                            .add(name);
+                }
+                itemStep = version.getInt(12);
+            }
+            step = need.getInt(12);
+        }
+    }
+
+    private ByteBuffer versionRecord(Bytes table, long at, int length) throws IOException {
+        if (++versionRecords > 2 * VERSION_INDEX) {
+            throw MalformedException.corrupt("the symbol versions form a loop");
+        }
+        return table.read(at, length, "a symbol version");
+    }
+
+    /** The dynamic section has no count, so without a section table it comes from a hash table. */
+    private long symbolCount() throws IOException {
+        Optional<Bytes> section = dynamic.section(".dynsym");
+        if (section.isPresent()) {
+            return section.get().size() / SYMBOL_BYTES;
+        }
+        if (dynamic.has(DT_HASH)) {
+            return Integer.toUnsignedLong(table(DT_HASH, 8, "the hash table").getInt(4));
+        }
+        Bytes hash = dynamic.table(DT_GNU_HASH, "the hash table");
+        ByteBuffer header = hash.read(0, 16, "the hash table");
+        long bucketsAt = 16 + 8L * header.getInt(8);
+        ByteBuffer buckets = hash.read(bucketsAt, 4L * header.getInt(0), "the hash buckets");
+        int firstHashed = header.getInt(4);
+        int last = 0;
+        while (buckets.hasRemaining()) {
+            last = Math.max(last, buckets.getInt());
+        }
+        if (last < firstHashed) {
+            return firstHashed;
+        }
+        ByteBuffer chain = hash.peek(bucketsAt + buckets.limit() + 4L * (last - firstHashed), 64 << 10);
+        while ((chain.getInt() & 1) == 0) {
+            last++;
+        }
+        return last + 1L;
+    }
+
+    private ByteBuffer table(long tag, long length, String what) throws IOException {
+        return dynamic.table(tag, what).read(0, length, what);
+    }
+}

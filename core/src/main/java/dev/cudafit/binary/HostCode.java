@@ -1,0 +1,39 @@
+package dev.cudafit.binary;
+
+import dev.cudafit.facts.Binary;
+import dev.cudafit.facts.Linkage;
+import dev.cudafit.facts.Symbols;
+import dev.cudafit.model.Platform;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+
+/** A file of code for the processor, ELF or PE, in the terms that the two share. */
+public interface HostCode {
+    /** A section, with its address once loaded. */
+    record Section(String name, long address, Bytes bytes, boolean isCode) {}
+
+    Binary.Kind kind();
+
+    Platform platform();
+
+    List<Section> sections();
+
+    Linkage linkage() throws IOException;
+
+    Symbols symbols() throws IOException;
+
+    /** The strings of a version resource. */
+    default Map<String, String> properties() throws IOException {
+        return Map.of();
+    }
+
+    /** PE images cut section names to eight bytes. */
+    default List<Section> sectionsNamed(String name) {
+        String cut = name.substring(0, Math.min(8, name.length()));
+        return sections().stream()
+                .filter(section -> section.name().equals(name)
+                        || (platform().isWindows() && section.name().equals(cut)))
+                .toList();
+    }
+}

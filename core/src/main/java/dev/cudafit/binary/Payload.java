@@ -1,0 +1,98 @@
+package dev.cudafit.binary;
+
+import static java.util.Comparator.comparing;
+
+import dev.cudafit.facts.CodeEntry;
+import dev.cudafit.facts.Container;
+import dev.cudafit.facts.Toolkit;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The contents of a fatbin entry. Headers cannot say whether a container has kernels or which toolkit wrote it, so
+ * one payload of each container is looked into, the cheapest that will do.
+ *
+ * @param formatVersion for a cubin, its ELF ABI version
+ */
+record Payload(CodeEntry entry, Bytes bytes, long unpackedSize, int formatVersion) {
+    /** Up to this size a payload is unpacked whole. Anything larger is taken to have kernels. */
+    private static final int SMALL = 32 << 10;
+
+    /**
+     * zstd is not unpacked, so size decides. Cubins without kernels reach 2,256 bytes and the smallest kernel needs
+     * 2,432; PTX without kernels is its three opening directives.
+     */
+    private static final int LARGEST_EMPTY_CUBIN = 2304;
+
+    private static final int LARGEST_EMPTY_PTX = 80;
+
+    static Container container(List<Payload> payloads) throws IOException {
+        Optional<Payload> cubin = cheapest(payloads, CodeEntry.Kind.CUBIN);
+        Optional<Payload> ptx = cheapest(payloads, CodeEntry.Kind.PTX);
+        Optional<Cubin> opened = cubin.isPresent() ? cubin.get().openCubin() : Optional.empty();
+        boolean hasKernels;
+        if (opened.isPresent()) {
+            hasKernels = opened.get().hasCode();
+        } else if (ptx.isPresent()) {
+            hasKernels = ptx.get().ptxHasKernels();
+        } else {
+            hasKernels = cubin.isPresent() ? cubin.get().mayHaveCode() : !payloads.isEmpty();
+        }
+        Optional<Toolkit> toolkit = opened.flatMap(Cubin::toolkit);
+        if (toolkit.isEmpty() && cubin.isPresent()) {
+            toolkit = cubin.get().toolkitFromHeader();
+        }
+        return new Container(
+                Container.Form.FATBIN, payloads.stream().map(Payload::entry).toList(), hasKernels, toolkit);
+    }
+
+    private static Optional<Payload> cheapest(List<Payload> payloads, CodeEntry.Kind kind) {
+        return payloads.stream()
+                .filter(payload -> payload.entry.kind() == kind)
+                .min(Comparator.<Payload, CodeEntry.Compression>comparing(payload -> payload.entry.compression())
+                        .thenComparingLong(Payload::unpackedSize));
+    }
+
+    private Optional<Cubin> openCubin() throws IOException {
+        Optional<Bytes> contents = unpackedSize <= SMALL ? unpack(SMALL) : Optional.empty();
+        return contents.isPresent() ? Optional.of(Cubin.read(contents.get())) : Optional.empty();
+    }
+
+    private boolean mayHaveCode() {
+        return unpackedSize > LARGEST_EMPTY_CUBIN;
+    }
+
+    private boolean ptxHasKernels() throws IOException {
+        Optional<Bytes> contents = unpackedSize <= SMALL ? unpack(SMALL) : Optional.empty();
+        if (contents.isEmpty()) {
+            return unpackedSize > LARGEST_EMPTY_PTX;
+        }
+        String text = contents.get().peekText(0, SMALL);
+        return text.contains(".entry") || text.contains(".func");
+    }
+
+    private Optional<Toolkit> toolkitFromHeader() throws IOException {
+        if (entry.compression() == CodeEntry.Compression.NONE) {
+            return Cubin.toolkitOf(bytes);
+        }
+        Optional<Bytes> header = unpack(Elf.HEADER_BYTES);
+        Optional<Toolkit> stated = header.isPresent() ? Cubin.toolkitInHeader(header.get()) : Optional.empty();
+        return stated.or(() -> Cubin.toolkitOfFormat(formatVersion, entry.target()))
+                .or(() -> entry.compression() == CodeEntry.Compression.ZSTD
+                        ? Optional.of(new Toolkit(Cubin.FIRST_WITH_NEW_ABI, Toolkit.Source.CUBIN_FORMAT))
+                        : Optional.empty());
+    }
+
+    /** At least the first {@code length} bytes, unless they are packed with zstd. */
+    private Optional<Bytes> unpack(int length) throws IOException {
+        return switch (entry.compression()) {
+            case NONE ->
+                Optional.of(bytes.slice(0, Math.min(length, bytes.size()), "a payload")
+                        .buffered("a payload"));
+            case LZ4 -> Optional.of(Lz4.prefix(bytes, (int) Math.max(0, Math.min(length, unpackedSize))));
+            case ZSTD -> Optional.empty();
+        };
+    }
+}

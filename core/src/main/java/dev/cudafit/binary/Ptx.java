@@ -1,0 +1,80 @@
+package dev.cudafit.binary;
+
+import dev.cudafit.facts.Binary;
+import dev.cudafit.facts.CodeEntry;
+import dev.cudafit.facts.Container;
+import dev.cudafit.facts.Tally;
+import dev.cudafit.model.CodeTarget;
+import dev.cudafit.model.PtxIsa;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** PTX text, of which only the opening directives are read. */
+final class Ptx {
+    static final String SIGNATURE = ".version";
+
+    private static final String BYTE_ORDER_MARK = "\357\273\277";
+    private static final Pattern COMMENT = Pattern.compile("//[^\n]*+|/\\*(?s:.*?)(?:\\*/|\\z)");
+    private static final Pattern OPENING = Pattern.compile("\\s*+\\.version\\s++(\\d{1,2}\\.\\d{1,2})\\s++"
+            + "\\.target\\s++(?:\\w++\\s*+,\\s*+){0,4}?((?:sm|compute)_\\d{2,3}[af]?)\\b");
+
+    private Ptx() {}
+
+    static boolean beginsLikePtx(String head) {
+        return head.contains(SIGNATURE) && withoutComments(head).stripLeading().matches("(?s)\\.version\\s+\\d+\\..*");
+    }
+
+    static Binary read(Bytes file) throws IOException {
+        String head = file.peekText(0, Format.HEAD_BYTES);
+        Container container = opening(head)
+                .orElseThrow(() -> new MalformedException("cut short or corrupt: PTX needs .version, then .target"));
+        requireClosedBraces(file);
+        return Binary.of(Binary.Kind.PTX, List.of(new Tally(container, 1)), head.startsWith(BYTE_ORDER_MARK));
+    }
+
+    /** PTX kept as a string inside another file. Compilers hold fragments too, so it must define a kernel. */
+    static Optional<Container> embedded(Bytes from) throws IOException {
+        Optional<Container> container = opening(from.peekText(0, 256));
+        if (container.isEmpty()) {
+            return container;
+        }
+        String text = from.peekText(0, 256 << 10);
+        int kernel = text.indexOf(".entry ");
+        return kernel >= 0 && text.lastIndexOf('\0', kernel) < 0 ? container : Optional.empty();
+    }
+
+    private static Optional<Container> opening(String head) {
+        Matcher opening = OPENING.matcher(withoutComments(head));
+        if (!opening.lookingAt()) {
+            return Optional.empty();
+        }
+        CodeEntry entry = new CodeEntry(
+                CodeEntry.Kind.PTX,
+                CodeTarget.parse(opening.group(2)),
+                Optional.of(PtxIsa.parse(opening.group(1))),
+                CodeEntry.Compression.NONE);
+        return Optional.of(new Container(Container.Form.BARE, List.of(entry), true, Optional.empty()));
+    }
+
+    /** Text has no length field, but a file that was cut inside a kernel leaves a bracket open. */
+    private static void requireClosedBraces(Bytes file) throws IOException {
+        if (file.size() > Limits.TABLE_BYTES) {
+            return;
+        }
+        String text = withoutComments(file.peekText(0, Limits.TABLE_BYTES).replaceAll("\"[^\"\n]*+\"", ""));
+        int open = text.chars()
+                .map(c -> c == '{' || c == '(' ? 1 : c == '}' || c == ')' ? -1 : 0)
+                .sum();
+        if (open > 0) {
+            throw new MalformedException("cut short: the PTX ends inside a definition");
+        }
+    }
+
+    private static String withoutComments(String text) {
+        String unmarked = text.startsWith(BYTE_ORDER_MARK) ? text.substring(BYTE_ORDER_MARK.length()) : text;
+        return COMMENT.matcher(unmarked).replaceAll(" ");
+    }
+}

@@ -1,0 +1,25 @@
+package dev.cudafit.binary;
+
+import java.io.IOException;
+
+/** A table of NUL-terminated names. Names may overlap, so a small table could otherwise yield gigabytes of them. */
+final class Strings {
+    private static final int MOST_OVERLAP = 8;
+
+    private final Bytes table;
+    private long allowance;
+
+    Strings(Bytes table) {
+        this.table = table;
+        this.allowance = Math.min(table.size(), Limits.TABLE_BYTES) * MOST_OVERLAP + 16L * Limits.NAME_BYTES;
+    }
+
+    String at(long offset) throws IOException {
+        String name = table.string(offset);
+        allowance -= name.length() + 1;
+        if (allowance < 0) {
+            throw MalformedException.corrupt("its names add up to far more than their table holds");
+        }
+        return name;
+    }
+}

@@ -1,0 +1,48 @@
+package dev.cudafit.catalog;
+
+import dev.cudafit.model.Version;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** NVIDIA's libraries, recognised by the pattern of their file names, so that new releases need no new rows. */
+public final class Libraries {
+    /** The hash is what auditwheel and delvewheel add to a bundled library. */
+    private static final String HASH = "(?:-[0-9a-f]{8,32})?";
+
+    private static final Pattern SHARED_OBJECT = Pattern.compile("lib(.+?)" + HASH + "\\.so(?:\\.([\\d.]+))?");
+    private static final Pattern DLL = Pattern.compile("(.+?)(?:64)?(?:_(\\d[\\d._]*))?" + HASH + "\\.dll");
+    private static final Pattern STATIC = Pattern.compile("(?:lib)?(.+?)(?:_static\\w*)?\\.(?:a|lib)()");
+    private static final Map<String, Library> BY_STEM = new LinkedHashMap<>();
+
+    static {
+        for (Table.Row row : Table.read("libraries")) {
+            Library library = new Library(
+                    row.get("name"),
+                    row.get("package"),
+                    row.constant("role", Library.Role.class),
+                    row.words("toolkit_of_soname"));
+            BY_STEM.put(library.name().toLowerCase(Locale.ROOT), library);
+            row.words("also").forEach(stem -> BY_STEM.put(stem, library));
+        }
+    }
+
+    private Libraries() {}
+
+    /** Recognises a SONAME, a DLL name or the name of a static library. */
+    public static Optional<LibraryName> recognise(String fileName) {
+        String lower = fileName.toLowerCase(Locale.ROOT);
+        Pattern pattern = lower.contains(".so") ? SHARED_OBJECT : lower.endsWith(".dll") ? DLL : STATIC;
+        Matcher name = pattern.matcher(lower);
+        if (!name.matches()) {
+            return Optional.empty();
+        }
+        Optional<Version> suffix =
+                Optional.ofNullable(name.group(2)).flatMap(digits -> Version.tryParse(digits.replace('_', '.')));
+        return Optional.ofNullable(BY_STEM.get(name.group(1)))
+                .map(library -> new LibraryName(fileName, library, suffix));
+    }
+}

@@ -1,0 +1,63 @@
+package dev.cudafit.catalog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Reads one of the catalog's tab-separated files. */
+final class Table {
+    private Table() {}
+
+    /** One line, by column name. A cell that is empty or {@code -} has no value. */
+    record Row(List<String> columns, List<String> cells) {
+        String get(String column) {
+            return find(column).orElseThrow(() -> new IllegalStateException("no " + column + " in " + cells));
+        }
+
+        Optional<String> find(String column) {
+            int index = columns.indexOf(column);
+            if (index < 0) {
+                throw new IllegalStateException("no column " + column + " in " + columns);
+            }
+            String cell = index < cells.size() ? cells.get(index) : "";
+            return cell.isEmpty() || cell.equals("-") ? Optional.empty() : Optional.of(cell);
+        }
+
+        List<String> words(String column) {
+            return find(column).map(cell -> List.of(cell.split(" "))).orElse(List.of());
+        }
+
+        <E extends Enum<E>> E constant(String column, Class<E> type) {
+            return Enum.valueOf(type, get(column).replace('-', '_').toUpperCase(Locale.ROOT));
+        }
+    }
+
+    /** Returns the rows, less those marked unconfirmed: these must not decide a verdict. */
+    static List<Row> read(String name) {
+        try (InputStream in = requireNonNull(Table.class.getResourceAsStream(name + ".tsv"), name)) {
+            List<Row> rows = new ArrayList<>();
+            List<String> columns = List.of();
+            for (String line : new String(in.readAllBytes(), UTF_8).split("\n", -1)) {
+                if (line.isEmpty() || line.startsWith("#")) {
+                    continue;
+                }
+                List<String> cells = List.of(line.split("\t", -1));
+                if (columns.isEmpty()) {
+                    columns = cells;
+                } else if (!line.contains("\tunconfirmed")) {
+                    rows.add(new Row(columns, cells));
+                }
+            }
+            return rows;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package dev.cudafit.facts;
+
+import dev.cudafit.model.Platform;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Everything that was read from one file.
+ *
+ * @param platform empty for bare GPU code, which any platform can load
+ * @param symbols present if they were asked for
+ * @param properties the strings of a DLL's version resource
+ * @param hasByteOrderMark for PTX text
+ */
+public record Binary(
+        Kind kind,
+        Optional<Platform> platform,
+        Linkage linkage,
+        GpuCode gpuCode,
+        Optional<EmbeddedRuntime> embeddedRuntime,
+        Optional<Symbols> symbols,
+        Map<String, String> properties,
+        boolean hasByteOrderMark) {
+    /** What sort of file it is. */
+    public enum Kind {
+        PROGRAM("program"),
+        SHARED_LIBRARY("shared library"),
+        OBJECT("object file"),
+        STATIC_LIBRARY("static library"),
+        FATBIN("fatbin"),
+        CUBIN("cubin"),
+        PTX("PTX"),
+        SCRIPT("script"),
+        TEXT("text");
+
+        private final String description;
+
+        Kind(String description) {
+            this.description = description;
+        }
+
+        public String description() {
+            return description;
+        }
+    }
+
+    /** A file with no host code. */
+    public static Binary of(Kind kind, List<Tally> gpuCode, boolean hasByteOrderMark) {
+        return new Binary(
+                kind,
+                Optional.empty(),
+                Linkage.NONE,
+                GpuCode.wholeFile(gpuCode),
+                Optional.empty(),
+                Optional.empty(),
+                Map.of(),
+                hasByteOrderMark);
+    }
+
+    public Binary with(GpuCode code) {
+        return new Binary(kind, platform, linkage, code, embeddedRuntime, symbols, properties, hasByteOrderMark);
+    }
+}
