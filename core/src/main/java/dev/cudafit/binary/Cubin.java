@@ -6,6 +6,7 @@ import dev.cudafit.facts.Toolkit;
 import dev.cudafit.model.Capability;
 import dev.cudafit.model.CodeTarget;
 import dev.cudafit.model.CudaVersion;
+import dev.cudafit.result.CodeKind;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -51,7 +52,7 @@ record Cubin(CodeTarget target, boolean hasCode, Optional<Toolkit> toolkit, long
     }
 
     Container asContainer() {
-        CodeEntry entry = new CodeEntry(CodeEntry.Kind.CUBIN, target, Optional.empty(), CodeEntry.Compression.NONE);
+        CodeEntry entry = new CodeEntry(CodeKind.CUBIN, target, Optional.empty(), CodeEntry.Compression.NONE);
         return new Container(Container.Form.BARE, List.of(entry), hasCode, toolkit);
     }
 

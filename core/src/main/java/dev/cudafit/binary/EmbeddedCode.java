@@ -11,6 +11,10 @@ import java.util.Optional;
 
 /** Scans a whole file for fatbins, cubins and PTX outside the fatbin sections. cuFFT keeps nearly all its code there. */
 final class EmbeddedCode {
+    private static final String[] SIGNATURES = {
+        Fatbin.SIGNATURE, Cubin.OLD_SIGNATURE, Cubin.NEW_SIGNATURE, Ptx.SIGNATURE
+    };
+
     private final Tallies found = new Tallies();
     private int falseStarts;
 
@@ -33,18 +37,18 @@ final class EmbeddedCode {
     }
 
     private void scan(Bytes region) throws IOException {
-        Search search = new Search(region, Fatbin.SIGNATURE, Cubin.OLD_SIGNATURE, Cubin.NEW_SIGNATURE, Ptx.SIGNATURE);
+        Search search = new Search(region, SIGNATURES);
         Optional<Search.Hit> hit = search.next(0);
         while (hit.isPresent()) {
             long offset = hit.get().offset();
-            hit = search.next(
-                    offset + take(region.from(offset, "the file"), hit.get().needle()));
+            hit = search.next(offset
+                    + take(region.from(offset, "the file"), SIGNATURES[hit.get().needle()]));
         }
     }
 
     /** Returns how many bytes to pass over. */
-    private long take(Bytes candidate, int signature) throws IOException {
-        if (signature == 3) {
+    private long take(Bytes candidate, String signature) throws IOException {
+        if (signature.equals(Ptx.SIGNATURE)) {
             Optional<Container> ptx = Ptx.embedded(candidate);
             if (ptx.isPresent()) {
                 found.add(ptx.get());
@@ -53,7 +57,7 @@ final class EmbeddedCode {
         }
         Fatbin code;
         try {
-            if (signature == 0) {
+            if (signature.equals(Fatbin.SIGNATURE)) {
                 code = Fatbin.read(candidate);
             } else {
                 Cubin cubin = Cubin.read(candidate);

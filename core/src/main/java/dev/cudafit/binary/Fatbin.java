@@ -7,6 +7,7 @@ import dev.cudafit.facts.Container;
 import dev.cudafit.model.Capability;
 import dev.cudafit.model.CodeTarget;
 import dev.cudafit.model.PtxIsa;
+import dev.cudafit.result.CodeKind;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -81,16 +82,16 @@ record Fatbin(Container container, long size) {
     }
 
     private static CodeEntry describe(ByteBuffer entry) throws MalformedException {
-        CodeEntry.Kind kind = switch (entry.getChar(0)) {
+        CodeKind kind = switch (entry.getChar(0)) {
             case 0 -> throw MalformedException.corrupt("a fatbin entry has no kind");
-            case 1 -> CodeEntry.Kind.PTX;
-            case 2 -> CodeEntry.Kind.CUBIN;
-            case 8 -> CodeEntry.Kind.LTO_IR;
-            case 64 -> CodeEntry.Kind.RELOCATABLE_PTX;
-            default -> CodeEntry.Kind.UNRECOGNISED;
+            case 1 -> CodeKind.PTX;
+            case 2 -> CodeKind.CUBIN;
+            case 8 -> CodeKind.LTO_IR;
+            case 64 -> CodeKind.RELOCATABLE_PTX;
+            default -> CodeKind.UNRECOGNISED;
         };
         int sm = entry.getInt(28);
-        if (sm < (kind == CodeEntry.Kind.UNRECOGNISED ? 0 : 10) || sm > 999) {
+        if (sm < (kind == CodeKind.UNRECOGNISED ? 0 : 10) || sm > 999) {
             throw MalformedException.corrupt("a fatbin entry names architecture " + Integer.toUnsignedString(sm));
         }
         long flags = entry.getLong(40);
@@ -100,9 +101,8 @@ record Fatbin(Container container, long size) {
         CodeEntry.Compression compression = (flags & FLAG_ZSTD) != 0
                 ? CodeEntry.Compression.ZSTD
                 : (flags & FLAG_LZ4) != 0 ? CodeEntry.Compression.LZ4 : CodeEntry.Compression.NONE;
-        Optional<PtxIsa> isa = kind == CodeEntry.Kind.PTX
-                ? Optional.of(new PtxIsa(entry.getChar(26), entry.getChar(24)))
-                : Optional.empty();
+        Optional<PtxIsa> isa =
+                kind == CodeKind.PTX ? Optional.of(new PtxIsa(entry.getChar(26), entry.getChar(24))) : Optional.empty();
         return new CodeEntry(kind, new CodeTarget(Capability.ofSm(sm), reach), isa, compression);
     }
 }

@@ -1,8 +1,8 @@
 package dev.cudafit.binary;
 
-import dev.cudafit.facts.CodeEntry;
 import dev.cudafit.facts.Container;
 import dev.cudafit.facts.GpuCode;
+import dev.cudafit.result.CodeKind;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -36,9 +36,8 @@ final class FatbinSections {
         Tallies linked = new Tallies();
         for (HostCode.Section section : host.sectionsNamed(LINKED)) {
             Fatbin.readAll(section.bytes(), (container, offset) -> {
-                boolean isDeviceLinked = isUnresolved
-                        ? !container.has(CodeEntry.Kind.PTX)
-                        : deviceLinked.contains(section.address() + offset);
+                boolean isDeviceLinked =
+                        isUnresolved ? !container.has(CodeKind.PTX) : deviceLinked.contains(section.address() + offset);
                 linked.add(isDeviceLinked ? container.as(Container.Form.DEVICE_LINKED) : container);
             });
         }

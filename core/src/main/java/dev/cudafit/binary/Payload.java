@@ -1,10 +1,9 @@
 package dev.cudafit.binary;
 
-import static java.util.Comparator.comparing;
-
 import dev.cudafit.facts.CodeEntry;
 import dev.cudafit.facts.Container;
 import dev.cudafit.facts.Toolkit;
+import dev.cudafit.result.CodeKind;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
@@ -29,8 +28,8 @@ record Payload(CodeEntry entry, Bytes bytes, long unpackedSize, int formatVersio
     private static final int LARGEST_EMPTY_PTX = 80;
 
     static Container container(List<Payload> payloads) throws IOException {
-        Optional<Payload> cubin = cheapest(payloads, CodeEntry.Kind.CUBIN);
-        Optional<Payload> ptx = cheapest(payloads, CodeEntry.Kind.PTX);
+        Optional<Payload> cubin = cheapest(payloads, CodeKind.CUBIN);
+        Optional<Payload> ptx = cheapest(payloads, CodeKind.PTX);
         Optional<Cubin> opened = cubin.isPresent() ? cubin.get().openCubin() : Optional.empty();
         boolean hasKernels;
         if (opened.isPresent()) {
@@ -48,7 +47,7 @@ record Payload(CodeEntry entry, Bytes bytes, long unpackedSize, int formatVersio
                 Container.Form.FATBIN, payloads.stream().map(Payload::entry).toList(), hasKernels, toolkit);
     }
 
-    private static Optional<Payload> cheapest(List<Payload> payloads, CodeEntry.Kind kind) {
+    private static Optional<Payload> cheapest(List<Payload> payloads, CodeKind kind) {
         return payloads.stream()
                 .filter(payload -> payload.entry.kind() == kind)
                 .min(Comparator.<Payload, CodeEntry.Compression>comparing(payload -> payload.entry.compression())

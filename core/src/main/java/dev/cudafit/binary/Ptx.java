@@ -6,6 +6,7 @@ import dev.cudafit.facts.Container;
 import dev.cudafit.facts.Tally;
 import dev.cudafit.model.CodeTarget;
 import dev.cudafit.model.PtxIsa;
+import dev.cudafit.result.CodeKind;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -52,7 +53,7 @@ final class Ptx {
             return Optional.empty();
         }
         CodeEntry entry = new CodeEntry(
-                CodeEntry.Kind.PTX,
+                CodeKind.PTX,
                 CodeTarget.parse(opening.group(2)),
                 Optional.of(PtxIsa.parse(opening.group(1))),
                 CodeEntry.Compression.NONE);

@@ -35,6 +35,11 @@ public final class Toolkits {
                 .findFirst();
     }
 
+    /** Oldest first. */
+    public static List<Release> all() {
+        return List.copyOf(RELEASES.values());
+    }
+
     /** The toolkits that can compile for a GPU, oldest first. */
     public static List<Release> targeting(Capability gpu) {
         return RELEASES.values().stream()

@@ -2,6 +2,7 @@ package dev.cudafit.facts;
 
 import dev.cudafit.model.CodeTarget;
 import dev.cudafit.model.PtxIsa;
+import dev.cudafit.result.CodeKind;
 import java.util.Optional;
 
 /**
@@ -9,27 +10,7 @@ import java.util.Optional;
  *
  * @param isa present for PTX
  */
-public record CodeEntry(Kind kind, CodeTarget target, Optional<PtxIsa> isa, Compression compression) {
-    /** The form that the code is in. */
-    public enum Kind {
-        CUBIN("cubin"),
-        PTX("ptx"),
-        LTO_IR("ltoir"),
-        RELOCATABLE_PTX("relocatable-ptx"),
-        /** A kind that is newer than this reader, such as Tile IR. */
-        UNRECOGNISED("unrecognised");
-
-        private final String key;
-
-        Kind(String key) {
-            this.key = key;
-        }
-
-        public String key() {
-            return key;
-        }
-    }
-
+public record CodeEntry(CodeKind kind, CodeTarget target, Optional<PtxIsa> isa, Compression compression) {
     /** How the payload is packed. */
     public enum Compression {
         NONE,

@@ -1,5 +1,6 @@
 package dev.cudafit.facts;
 
+import dev.cudafit.result.CodeKind;
 import java.util.List;
 import java.util.Optional;
 
@@ -29,7 +30,7 @@ public record Container(Form form, List<CodeEntry> entries, boolean hasKernels, 
         return new Container(other, entries, hasKernels, cubinToolkit);
     }
 
-    public boolean has(CodeEntry.Kind kind) {
+    public boolean has(CodeKind kind) {
         return entries.stream().anyMatch(entry -> entry.kind() == kind);
     }
 }

@@ -4,17 +4,23 @@ import dev.cudafit.model.Platform;
 import dev.cudafit.result.UnreadableFile;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * What was found under the paths that the user named.
  *
  * @param inputs the paths, as they were given
- * @param withoutNatives archives and folders in which nothing native was found
+ * @param damagedInputs those under which something could not be read
  * @param otherPlatforms how many natives were passed over for each platform
  */
 public record Scan(
         List<String> inputs,
         List<NativeFile> files,
-        List<String> withoutNatives,
+        Set<String> damagedInputs,
         Map<Platform, Integer> otherPlatforms,
-        List<UnreadableFile> unreadable) {}
+        List<UnreadableFile> unreadable) {
+
+    public boolean wasReadWhole(String input) {
+        return !damagedInputs.contains(input);
+    }
+}

@@ -2,6 +2,7 @@ package dev.cudafit.scan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.reverseOrder;
+import static java.util.function.Predicate.not;
 
 import dev.cudafit.binary.BinaryReader;
 import dev.cudafit.binary.Limits;
@@ -15,6 +16,7 @@ import java.io.UncheckedIOException;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.security.CodeSource;
 import java.security.MessageDigest;
@@ -30,7 +32,6 @@ import java.util.stream.Stream;
  * missing, damaged or cannot be written only costs the time to read the entry again.
  */
 public final class FactCache {
-    public static final FactCache NONE = new FactCache(Optional.empty());
 
     /** Smaller entries are read faster than their records. */
     private static final long SMALLEST_ENTRY = 4 << 20;
@@ -48,8 +49,22 @@ public final class FactCache {
         this.folder = folder;
     }
 
-    public static FactCache in(Path folder) {
-        return new FactCache(Optional.of(folder));
+    /** The cache in the user's cache folder, as the environment names it. */
+    public static FactCache of(Map<String, String> environment) {
+        return new FactCache(folder(environment, "CUDAFIT_CACHE_DIR", "facts")
+                .or(() -> folder(environment, "XDG_CACHE_HOME", "cudafit/facts"))
+                .or(() -> folder(environment, "LOCALAPPDATA", "cudafit/facts"))
+                .or(() -> folder(environment, "HOME", ".cache/cudafit/facts")));
+    }
+
+    private static Optional<Path> folder(Map<String, String> environment, String variable, String below) {
+        try {
+            return Optional.ofNullable(environment.get(variable))
+                    .filter(not(String::isBlank))
+                    .map(base -> Path.of(base, below));
+        } catch (InvalidPathException e) {
+            return Optional.empty();
+        }
     }
 
     Binary get(String key, long entrySize, Source source) throws IOException {

@@ -18,9 +18,11 @@ final class Harvest {
     final Map<Platform, Integer> passedOver = new LinkedHashMap<>();
     final List<UnreadableFile> unreadable = new ArrayList<>();
 
+    final String input;
     private final Optional<Platform> platform;
 
-    Harvest(Optional<Platform> platform) {
+    Harvest(String input, Optional<Platform> platform) {
+        this.input = input;
         this.platform = platform;
     }
 

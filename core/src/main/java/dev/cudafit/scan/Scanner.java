@@ -4,6 +4,7 @@ import dev.cudafit.binary.BinaryReader;
 import dev.cudafit.binary.Bytes;
 import dev.cudafit.binary.Format;
 import dev.cudafit.binary.MalformedException;
+import dev.cudafit.facts.Binary;
 import dev.cudafit.facts.NativeFile;
 import dev.cudafit.facts.Scan;
 import dev.cudafit.model.Platform;
@@ -14,24 +15,37 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Reads everything under the paths that the user named. A file that cannot be read never stops the rest. */
 public final class Scanner {
-    private final BinaryReader.Depth depth;
+    private final Depth depth;
     private final FactCache cache;
     private final Consumer<String> progress;
 
     /** {@code progress} is told the path of each file before it is read. */
-    public Scanner(BinaryReader.Depth depth, FactCache cache, Consumer<String> progress) {
+    public Scanner(Depth depth, FactCache cache, Consumer<String> progress) {
         this.depth = depth;
         this.cache = cache;
         this.progress = progress;
+    }
+
+    /**
+     * How much to read beyond the headers.
+     *
+     * @param wantsWholeScan is shown the headers' facts, and says whether to scan for code outside the sections
+     */
+    public record Depth(boolean wantsSymbols, Predicate<NativeFile> wantsWholeScan) {
+        public static final Depth HEADERS = new Depth(false, file -> false);
+        public static final Depth WHOLE = new Depth(false, file -> true);
     }
 
     /**
@@ -45,29 +59,30 @@ public final class Scanner {
 
     public Scan scan(List<Path> inputs, Selection selection) {
         List<NativeFile> files = new ArrayList<>();
-        List<String> withoutNatives = new ArrayList<>();
+        Set<String> damaged = new HashSet<>();
         Map<Platform, Integer> otherPlatforms = new LinkedHashMap<>();
         List<UnreadableFile> unreadable = new ArrayList<>();
-        for (Path input : inputs) {
+        List<Path> distinct = inputs.stream().distinct().toList();
+        for (Path input : distinct) {
             Harvest harvest = read(input, selection.platform());
             if (!harvest.passedOver.isEmpty()
                     && harvest.unreadable.isEmpty()
                     && harvest.files.stream().noneMatch(selection.suffices())) {
                 harvest = read(input, Optional.empty());
             }
-            if (harvest.files.isEmpty() && harvest.unreadable.isEmpty()) {
-                withoutNatives.add(input.toString());
+            if (!harvest.unreadable.isEmpty()) {
+                damaged.add(input.toString());
             }
             files.addAll(harvest.files);
             unreadable.addAll(harvest.unreadable);
             harvest.passedOver.forEach((platform, count) -> otherPlatforms.merge(platform, count, Integer::sum));
         }
-        List<String> names = inputs.stream().map(Path::toString).toList();
-        return new Scan(names, files, withoutNatives, otherPlatforms, unreadable);
+        List<String> names = distinct.stream().map(Path::toString).toList();
+        return new Scan(names, List.copyOf(files), damaged, otherPlatforms, List.copyOf(unreadable));
     }
 
     private Harvest read(Path input, Optional<Platform> platform) {
-        Harvest harvest = new Harvest(platform);
+        Harvest harvest = new Harvest(input.toString(), platform);
         if (Files.isDirectory(input)) {
             Folders.files(input, harvest::fail).forEach(file -> readFile(file, false, harvest));
         } else {
@@ -92,7 +107,12 @@ public final class Scanner {
                     new ZipReader(name, attributes.size(), depth, cache, harvest, progress).read(path, identity);
                 } else if (wasNamed || harvest.wants(name, format, bytes)) {
                     progress.accept(name);
-                    harvest.files.add(new NativeFile(name, List.of(), BinaryReader.read(bytes, format, depth)));
+                    Function<Binary, NativeFile> located =
+                            binary -> new NativeFile(harvest.input, name, List.of(), binary);
+                    BinaryReader.Depth asNeeded = new BinaryReader.Depth(
+                            depth.wantsSymbols(),
+                            headers -> depth.wantsWholeScan().test(located.apply(headers)));
+                    harvest.files.add(located.apply(BinaryReader.read(bytes, format, asNeeded)));
                 }
             }
         } catch (IOException e) {

@@ -23,19 +23,14 @@ final class ZipReader {
     private static final Charset LEGACY_NAMES = Charset.forName("IBM437");
 
     private final String file;
-    private final BinaryReader.Depth depth;
+    private final Scanner.Depth depth;
     private final FactCache cache;
     private final Harvest harvest;
     private final Consumer<String> progress;
     private final ExpansionBudget budget;
 
     ZipReader(
-            String file,
-            long size,
-            BinaryReader.Depth depth,
-            FactCache cache,
-            Harvest harvest,
-            Consumer<String> progress) {
+            String file, long size, Scanner.Depth depth, FactCache cache, Harvest harvest, Consumer<String> progress) {
         this.file = file;
         this.depth = depth;
         this.cache = cache;
@@ -82,7 +77,12 @@ final class ZipReader {
                 // Unpacking verifies the nested archive's CRC, so its key is a sound identity for its own entries.
                 unpacked.asFile(nested -> read(nested, key, way));
             } else {
-                harvest.files.add(new NativeFile(file, way, facts(unpacked, format, identity + " " + key, entry)));
+                Binary whole = facts(unpacked, format, identity + " " + key, entry);
+                NativeFile headers = new NativeFile(
+                        harvest.input, file, way, whole.with(whole.gpuCode().withElsewhere(Optional.empty())));
+                boolean keepsAll =
+                        whole.platform().isEmpty() || depth.wantsWholeScan().test(headers);
+                harvest.files.add(keepsAll ? new NativeFile(harvest.input, file, way, whole) : headers);
             }
         } catch (ExpansionBudget.Exceeded e) {
             throw e;
@@ -94,11 +94,9 @@ final class ZipReader {
     /** An entry is always scanned whole, which costs little beside inflating it, so that it is inflated only once. */
     private Binary facts(Unpacked unpacked, Format format, String key, ZipEntry entry) throws IOException {
         BinaryReader.Depth whole = new BinaryReader.Depth(depth.wantsSymbols(), binary -> true);
-        Binary binary = cache.get(
+        return cache.get(
                 key + " " + depth.wantsSymbols(),
                 entry.getSize(),
                 () -> unpacked.asBytes(bytes -> BinaryReader.read(bytes, format, whole)));
-        Binary headers = binary.with(binary.gpuCode().withElsewhere(Optional.empty()));
-        return binary.platform().isEmpty() || depth.wantsWholeScan().test(headers) ? binary : headers;
     }
 }

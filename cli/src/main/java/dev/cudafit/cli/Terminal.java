@@ -1,0 +1,105 @@
+package dev.cudafit.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.cudafit.report.Envelope;
+import dev.cudafit.report.Page;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Standard output and standard error, with colour and progress. */
+final class Terminal {
+    private static final Pattern HEADING = Pattern.compile("(?m)^(error|warning|unknown|note)(\\[[a-z-]+])?(?=:)");
+    private static final Map<String, String> COLOURS =
+            Map.of("error", "31", "warning", "33", "unknown", "35", "note", "36");
+    private static final long QUIET_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+    private final PrintWriter out;
+    private final PrintWriter err;
+    private final boolean hasColour;
+    private long lastSpoke = System.nanoTime();
+
+    Terminal(PrintWriter out, PrintWriter err, boolean hasColour) {
+        this.out = out;
+        this.err = err;
+        this.hasColour = hasColour;
+    }
+
+    static Terminal ofProcess() {
+        Map<String, String> environment = System.getenv();
+        boolean hasColour = environment.getOrDefault("NO_COLOR", "").isEmpty()
+                && !"dumb".equals(environment.get("TERM"))
+                && isOnTerminal();
+        return new Terminal(
+                new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8), hasColour);
+    }
+
+    /** Java 22 to 24 have a console even when output is piped, and the method that tells the difference is as new. */
+    @SuppressWarnings("SystemConsoleNull")
+    private static boolean isOnTerminal() {
+        java.io.Console console = System.console();
+        try {
+            return console != null
+                    && (Runtime.version().feature() < 22
+                            || (boolean) java.io.Console.class
+                                    .getMethod("isTerminal")
+                                    .invoke(console));
+        } catch (ReflectiveOperationException e) {
+            return false;
+        }
+    }
+
+    PrintWriter out() {
+        return out;
+    }
+
+    PrintWriter err() {
+        return err;
+    }
+
+    boolean hasColour() {
+        return hasColour;
+    }
+
+    void printText(String text) {
+        out.print(
+                hasColour
+                        ? HEADING.matcher(text)
+                                .replaceAll(heading -> "\033[1;" + COLOURS.get(heading.group(1)) + "m$0\033[0m")
+                        : text);
+        out.flush();
+    }
+
+    void printJson(String json) {
+        out.print(json);
+        out.flush();
+    }
+
+    /** Quick work says nothing; slow work names its file every few seconds. */
+    void progress(String path) {
+        if (System.nanoTime() - lastSpoke > QUIET_NANOS) {
+            err.println("reading " + Page.escape(path));
+            lastSpoke = System.nanoTime();
+        }
+    }
+
+    void complain(String message) {
+        err.println("error: " + Page.escape(message));
+    }
+
+    /** Says why a command cannot do its work, and returns the exit status for that. */
+    int refuse(@Nullable String reason, List<String> help, boolean wantsJson) {
+        String message = requireNonNullElse(reason, "bad usage");
+        complain(message);
+        help.forEach(line -> err.println("  " + Page.escape(line)));
+        if (wantsJson) {
+            printJson(Envelope.ofError(message));
+        }
+        return ExitStatus.BAD_INPUT;
+    }
+}

@@ -1,0 +1,11 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The {@code cudafit} command. It exports no Java API. */
+@NullMarked
+module dev.cudafit.cli {
+    requires dev.cudafit;
+    requires info.picocli;
+
+    opens dev.cudafit.cli to
+            info.picocli;
+}

@@ -1,0 +1,74 @@
+package dev.cudafit.finding;
+
+import dev.cudafit.result.Question;
+import dev.cudafit.result.Verdict;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Every kind of finding, in the order in which a program would meet them, so that causes sort before effects. */
+public enum FindingCode {
+    WRONG_PLATFORM(Question.LOADING),
+
+    COMPAT_STALE(Question.DRIVER),
+    COMPAT_UNSUPPORTED_GPU(Question.DRIVER),
+    DRIVER_TOO_OLD(Question.DRIVER),
+    GPU_DROPPED_BY_DRIVER(Question.DRIVER),
+    GPU_NEWER_THAN_DRIVER(Question.DRIVER),
+    DRIVER_UNKNOWN(Question.DRIVER),
+    COMPAT_UNCONFIRMED(Question.DRIVER),
+    NEWER_THAN_CATALOG(Question.DRIVER),
+    TOOLKIT_UNKNOWN(Question.DRIVER),
+    FORWARD_COMPATIBILITY(Question.DRIVER),
+    MINOR_VERSION_COMPATIBILITY(Question.DRIVER),
+
+    COMPRESSION_TOO_NEW(Question.GPU_CODE),
+    JIT_DISABLED(Question.GPU_CODE),
+    PTX_TOO_NEW(Question.GPU_CODE),
+    NO_KERNEL_IMAGE(Question.GPU_CODE),
+    GPU_UNKNOWN(Question.GPU_CODE),
+    GPU_CODE_UNKNOWN(Question.GPU_CODE),
+    CUBIN_UNGUARANTEED(Question.GPU_CODE),
+    NOT_A_BINARY(Question.GPU_CODE),
+    JIT_COMPILATION(Question.GPU_CODE),
+    JIT_VARIABLES(Question.GPU_CODE),
+    PTX_BYTE_ORDER_MARK(Question.GPU_CODE),
+    NO_CUDA(Question.GPU_CODE),
+
+    /** Belongs to whichever question its rule was answering. */
+    RULE_FAILED(Question.DRIVER);
+
+    private final Question question;
+
+    FindingCode(Question question) {
+        this.question = question;
+    }
+
+    public Question question() {
+        return question;
+    }
+
+    public String key() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    public Diagnostic incompatible(String summary) {
+        return of(Verdict.INCOMPATIBLE, summary);
+    }
+
+    public Diagnostic unsupported(String summary) {
+        return of(Verdict.UNSUPPORTED, summary);
+    }
+
+    public Diagnostic unknown(String summary) {
+        return of(Verdict.UNKNOWN, summary);
+    }
+
+    public Diagnostic note(String summary) {
+        return of(Verdict.COMPATIBLE, summary);
+    }
+
+    public Diagnostic of(Verdict verdict, String summary) {
+        return new Diagnostic(this, question, verdict, summary, List.of(), Optional.empty(), List.of());
+    }
+}

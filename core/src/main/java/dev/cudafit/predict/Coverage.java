@@ -1,0 +1,137 @@
+package dev.cudafit.predict;
+
+import dev.cudafit.catalog.Library;
+import dev.cudafit.facts.CodeEntry;
+import dev.cudafit.facts.Container;
+import dev.cudafit.facts.GpuCode;
+import dev.cudafit.facts.Tally;
+import dev.cudafit.model.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * How much of one file's GPU code runs on one GPU.
+ *
+ * @param counted the containers that decide the verdict
+ * @param forOtherGpus containers that do not run and do not count against the file
+ */
+public record Coverage(List<Judged> counted, List<Judged> forOtherGpus) {
+    /** Some equal containers, and what the driver does with them. */
+    public record Judged(Tally tally, Outcome outcome) {
+        boolean fails() {
+            return outcome.kind().fails();
+        }
+    }
+
+    public static Coverage of(CudaFile file, CodeSelector selector) {
+        GpuCode code = file.launchedCode();
+        List<Judged> judged = new ArrayList<>(inSections(file, selector));
+        List<Judged> excused = new ArrayList<>();
+        boolean picksKernels = file.is(Library.Role.KERNELS);
+        if (picksKernels || judged.stream().allMatch(Judged::fails)) {
+            // A program loads such code by itself, and commonly keeps one image for each GPU.
+            List<Judged> elsewhere = judge(code.elsewhere().orElse(List.of()).stream(), selector);
+            boolean oneFits = !elsewhere.stream().allMatch(Judged::fails);
+            elsewhere.forEach(one -> (oneFits && one.fails() ? excused : judged).add(one));
+        }
+        if (!judged.stream().allMatch(Judged::fails)) {
+            Predicate<Judged> isExcused = one -> one.outcome().kind().findsNoCode()
+                    && (picksKernels || selector.isSpecialisation(one.tally().container()));
+            judged.stream().filter(isExcused).forEach(excused::add);
+            judged.removeIf(isExcused);
+        }
+        return new Coverage(List.copyOf(judged), List.copyOf(excused));
+    }
+
+    /** Where device-linked code has no cubin for the GPU, the driver links it again from the relocatable code. */
+    private static List<Judged> inSections(CudaFile file, CodeSelector selector) {
+        GpuCode code = file.launchedCode();
+        Predicate<Tally> isDeviceLinked = tally -> tally.container().form() == Container.Form.DEVICE_LINKED;
+        List<Judged> judged = new ArrayList<>(judge(code.linked().stream().filter(isDeviceLinked.negate()), selector));
+        List<Judged> deviceLinked = judge(code.linked().stream().filter(isDeviceLinked), selector);
+        List<Judged> relocatable = judge(
+                code.relocatable().stream().filter(tally -> tally.container().form() != Container.Form.DEVICE_RUNTIME),
+                selector);
+        Predicate<Judged> hasNoCubin = one -> one.outcome().kind() == Outcome.Kind.NO_IMAGE;
+        if (relocatable.isEmpty()
+                || (!deviceLinked.isEmpty() && deviceLinked.stream().noneMatch(hasNoCubin))) {
+            judged.addAll(deviceLinked);
+            return judged;
+        }
+        deviceLinked.stream().filter(hasNoCubin.negate()).forEach(judged::add);
+        boolean wasLinked = code.linked().stream().anyMatch(isDeviceLinked);
+        for (Judged one : relocatable) {
+            judged.add(
+                    wasLinked && hasNoCubin.test(one)
+                            ? new Judged(one.tally(), Outcome.of(Outcome.Kind.NOT_RELINKED))
+                            : one);
+        }
+        return judged;
+    }
+
+    private static List<Judged> judge(Stream<Tally> tallies, CodeSelector selector) {
+        return tallies.filter(tally -> tally.container().hasKernels())
+                .map(tally -> new Judged(tally, selector.select(tally.container())))
+                .toList();
+    }
+
+    public List<Judged> with(Predicate<Outcome.Kind> kinds) {
+        return counted.stream().filter(one -> kinds.test(one.outcome().kind())).toList();
+    }
+
+    public int count(Predicate<Outcome.Kind> kinds) {
+        return sum(with(kinds));
+    }
+
+    public int count(Outcome.Kind kind) {
+        return count(kind::equals);
+    }
+
+    public int excused() {
+        return sum(forOtherGpus);
+    }
+
+    public int total() {
+        return sum(counted) + excused();
+    }
+
+    /** Also true of a file with no kernels. */
+    public boolean nothingRuns() {
+        return counted.stream().allMatch(Judged::fails);
+    }
+
+    public boolean allRuns() {
+        return count(Outcome.Kind::runs) == sum(counted);
+    }
+
+    /** The entries that the driver takes from the containers that count. */
+    public Stream<CodeEntry> taken() {
+        return counted.stream().flatMap(one -> one.outcome().entry().stream());
+    }
+
+    private static int sum(List<Judged> judged) {
+        return judged.stream().mapToInt(one -> one.tally().count()).sum();
+    }
+
+    /** For example "3 of 5 containers run (2 native, 1 through JIT); 1 is for other GPUs". */
+    @Override
+    public String toString() {
+        int running = count(Outcome.Kind::runs);
+        int jit = count(Outcome.Kind.JIT);
+        String how = jit == 0
+                ? " natively"
+                : jit == running
+                        ? " through JIT"
+                        : " (" + Words.number(running - jit) + " natively, " + Words.number(jit) + " through JIT)";
+        int uncertain = count(Outcome.Kind::isUncertain);
+        return Words.number(running) + " of " + Words.count(total(), "container")
+                + (total() == 1 || running == 1 ? " runs" : " run")
+                + (running == 0 ? "" : how)
+                + (uncertain == 0 ? "" : "; " + Words.number(uncertain) + " may run")
+                + (excused() == 0
+                        ? ""
+                        : "; " + Words.number(excused()) + (excused() == 1 ? " is" : " are") + " for other GPUs");
+    }
+}

@@ -1,0 +1,50 @@
+package dev.cudafit.report;
+
+import dev.cudafit.facts.GpuSetup;
+import dev.cudafit.model.Gpu;
+import dev.cudafit.predict.Coverage;
+import dev.cudafit.predict.Outcome;
+import dev.cudafit.rules.Checked;
+
+/** The JSON of {@code check}. */
+public final class CheckJson {
+    private CheckJson() {}
+
+    public static String of(Checked checked) {
+        return Envelope.of(checked.verdict(), checked.findings(), checked.scan().unreadable())
+                .put("target", target(checked.setup()))
+                .put("coverage", checked.coverage().stream().map(CheckJson::coverage))
+                .put(
+                        "requirements",
+                        checked.requirements().stream()
+                                .map(needed -> new Fields()
+                                        .put("library", needed.library())
+                                        .put("onlyFor", needed.onlyFor())))
+                .toJson();
+    }
+
+    private static Fields target(GpuSetup setup) {
+        return new Fields()
+                .put("platform", setup.platform())
+                .put("driver", setup.driver())
+                .put("compat", setup.compat())
+                .put("gpus", setup.gpus().stream().map(CheckJson::gpu));
+    }
+
+    private static Fields gpu(Gpu gpu) {
+        return new Fields().put("name", gpu.name()).put("capability", gpu.capability());
+    }
+
+    private static Fields coverage(Checked.FileCoverage one) {
+        Coverage coverage = one.coverage();
+        return new Fields()
+                .put("path", one.file().file().path())
+                .put("gpu", gpu(one.gpu()))
+                .put("containers", coverage.total())
+                .put("native", coverage.count(Outcome.Kind.NATIVE))
+                .put("jit", coverage.count(Outcome.Kind.JIT))
+                .put("uncertain", coverage.count(Outcome.Kind::isUncertain))
+                .put("failing", coverage.count(Outcome.Kind::fails))
+                .put("forOtherGpus", coverage.excused());
+    }
+}

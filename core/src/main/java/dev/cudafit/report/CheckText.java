@@ -1,0 +1,113 @@
+package dev.cudafit.report;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
+import dev.cudafit.facts.GpuSetup;
+import dev.cudafit.facts.NativeFile;
+import dev.cudafit.model.Platform;
+import dev.cudafit.model.Words;
+import dev.cudafit.result.UnreadableFile;
+import dev.cudafit.result.Verdict;
+import dev.cudafit.rules.Checked;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The text of {@code check}: the answer, then the findings, then what was examined. */
+public final class CheckText {
+    private static final int MOST_COVERAGE_LINES = 6;
+
+    private CheckText() {}
+
+    public static String of(Checked checked) {
+        Page page = new Page();
+        headline(checked).ifPresent(page::line);
+        List<String> unreadable =
+                checked.scan().unreadable().stream().map(UnreadableFile::path).toList();
+        if (!unreadable.isEmpty() && !checked.findings().answers().isEmpty()) {
+            page.line("Could not be read, and so not judged: " + Words.some(unreadable, 3) + ".");
+        }
+        FindingsText.write(page, checked.findings());
+        if (!checked.files().isEmpty()) {
+            page.gap().line("Examined:");
+            examined(page, checked);
+        }
+        return page.toString();
+    }
+
+    private static Optional<String> headline(Checked checked) {
+        List<String> names =
+                checked.scan().inputs().stream().map(NativeFile::lastName).toList();
+        String subject = Words.some(names, 3);
+        if (checked.findings().answers().isEmpty()) {
+            return Optional.empty();
+        }
+        if (checked.files().isEmpty() && checked.verdict() == Verdict.COMPATIBLE) {
+            return Optional.of(subject + (names.size() == 1 ? " needs" : " need") + " no GPU or driver.");
+        }
+        String where = where(checked.setup());
+        boolean needsLibraries = checked.requirements().stream()
+                .anyMatch(needed -> needed.onlyFor().isEmpty());
+        return Optional.of(
+                switch (checked.verdict()) {
+                    case COMPATIBLE ->
+                        subject + " will run" + where + (needsLibraries ? ", given the libraries listed below." : ".");
+                    case UNSUPPORTED -> subject + " may fail" + where + ".";
+                    case UNKNOWN -> "It is not known whether " + subject + " will run" + where + ".";
+                    case INCOMPATIBLE ->
+                        subject + (names.size() == 1 ? " will not run" : " will not all run") + where + ".";
+                });
+    }
+
+    private static String where(GpuSetup setup) {
+        return (setup.gpus().isEmpty() ? "" : " on " + Words.list(setup.gpus(), "and"))
+                + setup.driver().map(driver -> " with driver " + driver).orElse("")
+                + setup.compat()
+                        .map(compat -> (setup.driver().isPresent() ? " and" : " with") + " compat library " + compat)
+                        .orElse("");
+    }
+
+    private static void examined(Page page, Checked checked) {
+        page.item("files", files(checked));
+        boolean namesGpu = checked.setup().gpus().size() > 1;
+        List<String> coverage = checked.coverage().stream()
+                .sorted(comparing(one -> one.coverage().allRuns()))
+                .map(one -> one.file().name() + (namesGpu ? " on " + one.gpu() : "") + ": " + one.coverage())
+                .toList();
+        page.items("coverage", coverage.subList(0, Math.min(coverage.size(), MOST_COVERAGE_LINES)));
+        if (coverage.size() > MOST_COVERAGE_LINES) {
+            page.item("", "and " + (coverage.size() - MOST_COVERAGE_LINES) + " more; --json lists them all");
+        }
+        Map<Optional<String>, List<String>> byPurpose = checked.requirements().stream()
+                .sorted(comparing(needed -> needed.onlyFor().isPresent()))
+                .collect(groupingBy(
+                        Checked.Requirement::onlyFor,
+                        LinkedHashMap::new,
+                        mapping(Checked.Requirement::library, toList())));
+        page.items(
+                "needs",
+                byPurpose.entrySet().stream()
+                        .map(group -> String.join(", ", group.getValue())
+                                + group.getKey()
+                                        .map(purpose -> " (only for " + purpose + ")")
+                                        .orElse(""))
+                        .toList());
+    }
+
+    private static String files(Checked checked) {
+        List<Platform> platforms = checked.files().stream()
+                .flatMap(file -> file.binary().platform().stream())
+                .distinct()
+                .toList();
+        Map<Platform, Integer> others = checked.scan().otherPlatforms();
+        return Words.number(checked.files().size()) + " with CUDA"
+                + (platforms.isEmpty() ? "" : ", for " + Words.list(platforms, "and"))
+                + (others.isEmpty()
+                        ? ""
+                        : "; those for " + Words.list(others.keySet(), "and") + " were left out (see --platform)");
+    }
+}

@@ -1,0 +1,53 @@
+package dev.cudafit.report;
+
+import dev.cudafit.finding.CudaError;
+import dev.cudafit.finding.Diagnostic;
+import dev.cudafit.finding.Findings;
+import dev.cudafit.result.UnreadableFile;
+import dev.cudafit.result.Verdict;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The keys that every command's JSON has. */
+public final class Envelope {
+    private static final int SCHEMA = 1;
+
+    private Envelope() {}
+
+    static Fields of(Verdict verdict, Findings findings, List<UnreadableFile> unreadable) {
+        return of(verdict, findings)
+                .put(
+                        "errors",
+                        unreadable.stream()
+                                .map(file ->
+                                        new Fields().put("path", file.path()).put("message", file.reason())));
+    }
+
+    /** What a command prints when it cannot do its work at all. */
+    public static String ofError(String message) {
+        return of(Verdict.UNKNOWN, Findings.NONE)
+                .put("errors", Stream.of(new Fields().put("message", message)))
+                .toJson();
+    }
+
+    private static Fields of(Verdict verdict, Findings findings) {
+        Fields answers = new Fields();
+        findings.answers().forEach((question, answer) -> answers.put(question.key(), answer.key()));
+        return new Fields()
+                .put("schema", SCHEMA)
+                .put("verdict", verdict.key())
+                .put("answers", answers)
+                .put("findings", findings.all().stream().map(Envelope::finding));
+    }
+
+    private static Fields finding(Diagnostic finding) {
+        return new Fields()
+                .put("code", finding.code())
+                .put("question", finding.question().key())
+                .put("verdict", finding.verdict().key())
+                .put("cudaError", finding.error().map(CudaError::number))
+                .put("summary", finding.summary())
+                .put("evidence", finding.evidence())
+                .put("fixes", finding.fixes());
+    }
+}

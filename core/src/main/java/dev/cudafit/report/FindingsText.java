@@ -1,0 +1,54 @@
+package dev.cudafit.report;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
+import dev.cudafit.finding.Diagnostic;
+import dev.cudafit.finding.Findings;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Writes findings in the manner of rustc: a headline, its evidence, then its fixes. */
+final class FindingsText {
+    /** A folder of a hundred libraries often fails a hundred times in one way. */
+    private static final int MOST_OF_A_KIND = 3;
+
+    private FindingsText() {}
+
+    static void write(Page page, Findings findings) {
+        Map<String, List<Diagnostic>> byHeading =
+                findings.all().stream().collect(groupingBy(FindingsText::heading, LinkedHashMap::new, toList()));
+        byHeading.forEach((heading, alike) -> {
+            int shown = alike.size() > MOST_OF_A_KIND + 1 ? MOST_OF_A_KIND : alike.size();
+            alike.subList(0, shown).forEach(finding -> write(page.gap(), finding));
+            if (shown < alike.size()) {
+                page.gap().line(heading + ": " + (alike.size() - shown) + " more like these; --json lists them all");
+            }
+        });
+    }
+
+    private static void write(Page page, Diagnostic finding) {
+        page.line(heading(finding) + ": " + finding.summary());
+        finding.facts().stream()
+                .collect(groupingBy(
+                        Diagnostic.Evidence::label, TreeMap::new, mapping(Diagnostic.Evidence::text, toList())))
+                .forEach((label, lines) -> page.items(label.toString(), lines));
+        finding.error().ifPresent(error -> page.item("you'd see", error.toString()));
+        for (int i = 0; i < finding.fixes().size(); i++) {
+            page.item(i == 0 ? "fix" : "or", finding.fixes().get(i));
+        }
+    }
+
+    private static String heading(Diagnostic finding) {
+        String level = switch (finding.verdict()) {
+            case INCOMPATIBLE -> "error";
+            case UNKNOWN -> "unknown";
+            case UNSUPPORTED -> "warning";
+            case COMPATIBLE -> "note";
+        };
+        return level + "[" + finding.code() + "]";
+    }
+}

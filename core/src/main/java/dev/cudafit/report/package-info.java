@@ -1,0 +1,5 @@
+/** Writes findings and facts as text and JSON. */
+@NullMarked
+package dev.cudafit.report;
+
+import org.jspecify.annotations.NullMarked;

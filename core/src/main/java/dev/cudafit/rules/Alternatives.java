@@ -1,0 +1,41 @@
+package dev.cudafit.rules;
+
+import dev.cudafit.facts.NativeFile;
+import dev.cudafit.predict.CudaFile;
+import dev.cudafit.result.Verdict;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/**
+ * An archive often holds one build of a library for each GPU or CUDA version, and the program picks one. Such builds
+ * are known by their names, which differ only in a word such as {@code sm90} or {@code cuda12}.
+ */
+final class Alternatives {
+    private static final Pattern VARIANT =
+            Pattern.compile("(?i)(?<![a-z])(?:sm|compute|cuda|cu)[-_]?\\d[\\d.]*(?<!\\.)[af]?(?![a-z\\d])");
+
+    private Alternatives() {}
+
+    /** Keeps, of each set of alternatives, the one that fares best, and among those the last. */
+    static List<CudaFile> choose(List<CudaFile> files, Function<CudaFile, Verdict> verdict) {
+        Map<String, CudaFile> chosen = new LinkedHashMap<>();
+        for (CudaFile file : files) {
+            chosen.merge(
+                    family(file.file()),
+                    file,
+                    (best, next) -> verdict.apply(next).compareTo(verdict.apply(best)) <= 0 ? next : best);
+        }
+        return List.copyOf(chosen.values());
+    }
+
+    private static String family(NativeFile file) {
+        return NativeFile.path(
+                file.file(),
+                file.entries().stream()
+                        .map(entry -> VARIANT.matcher(entry).replaceAll("*"))
+                        .toList());
+    }
+}

@@ -1,0 +1,41 @@
+package dev.cudafit.rules;
+
+import dev.cudafit.facts.GpuSetup;
+import dev.cudafit.facts.Scan;
+import dev.cudafit.finding.Findings;
+import dev.cudafit.model.Gpu;
+import dev.cudafit.predict.Coverage;
+import dev.cudafit.predict.CudaFile;
+import dev.cudafit.result.Verdict;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * All that {@code check} concluded.
+ *
+ * @param files those that use CUDA, less the alternatives that the program would pass over
+ * @param requirements the libraries that must come from the machine
+ */
+public record Checked(
+        Scan scan,
+        GpuSetup setup,
+        List<CudaFile> files,
+        Findings findings,
+        List<FileCoverage> coverage,
+        List<Requirement> requirements) {
+
+    /** One file on one GPU. */
+    public record FileCoverage(CudaFile file, Gpu gpu, Coverage coverage) {}
+
+    /**
+     * A library that the files need and do not bring with them.
+     *
+     * @param onlyFor present if only a native that the program may never load needs it
+     */
+    public record Requirement(String library, Optional<String> onlyFor) {}
+
+    /** A file that could not be read is never a pass. */
+    public Verdict verdict() {
+        return findings.verdict().worst(scan.unreadable().isEmpty() ? Verdict.COMPATIBLE : Verdict.UNKNOWN);
+    }
+}

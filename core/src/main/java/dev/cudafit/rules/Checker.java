@@ -1,0 +1,132 @@
+package dev.cudafit.rules;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.cudafit.catalog.Library;
+import dev.cudafit.facts.Container;
+import dev.cudafit.facts.GpuSetup;
+import dev.cudafit.facts.NativeFile;
+import dev.cudafit.facts.Scan;
+import dev.cudafit.finding.Diagnostic;
+import dev.cudafit.finding.FindingCode;
+import dev.cudafit.finding.Findings;
+import dev.cudafit.model.Gpu;
+import dev.cudafit.predict.CodeSelector;
+import dev.cudafit.predict.Coverage;
+import dev.cudafit.predict.CudaFile;
+import dev.cudafit.predict.DroppedGpu;
+import dev.cudafit.result.Question;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Answers the driver and GPU code questions for the files of a scan. */
+public final class Checker {
+    private Checker() {}
+
+    /** Before anything is said not to run, or to have no CUDA, the whole file is scanned. */
+    public static boolean needsWholeScan(NativeFile headers, GpuSetup setup) {
+        CudaFile file = CudaFile.of(headers);
+        if (file.identity().isPresent() && !file.is(Library.Role.KERNELS)) {
+            return false;
+        }
+        Trial trial = new Trial(List.of(file), setup);
+        return !file.hasKernels()
+                || setup.gpus().stream()
+                        .anyMatch(gpu -> Coverage.of(file, trial.selector(gpu)).nothingRuns());
+    }
+
+    public static Checked check(Scan scan, GpuSetup setup) {
+        List<CudaFile> all = scan.files().stream().map(CudaFile::of).toList();
+        Trial whole = new Trial(all.stream().filter(CudaFile::usesCuda).toList(), setup);
+        List<Diagnostic> findings = new ArrayList<>();
+        Set<CudaFile> used = Collections.newSetFromMap(new IdentityHashMap<>());
+        List<Checked.FileCoverage> coverage = new ArrayList<>();
+        for (Gpu gpu : setup.gpus()) {
+            Trial chosen = choose(whole, List.of(gpu));
+            used.addAll(chosen.files());
+            findings.addAll(withOptional(chosen, trial -> onGpu(trial, gpu), file -> optionalOn(chosen, file, gpu)));
+            chosen.files().stream()
+                    .filter(CudaFile::hasKernels)
+                    .forEach(file ->
+                            coverage.add(new Checked.FileCoverage(file, gpu, Coverage.of(file, whole.selector(gpu)))));
+        }
+        Trial program = setup.gpus().isEmpty()
+                ? choose(whole, List.of())
+                : whole.of(whole.files().stream().filter(used::contains).toList());
+        findings.addAll(withOptional(program, Checker::onDriver, CudaFile::optionalFor));
+        Findings.guarded(Question.GPU_CODE, () -> InputRule.judge(scan, all, setup))
+                .forEach(findings::add);
+        boolean nothingWasRead = all.isEmpty() && !scan.unreadable().isEmpty();
+        List<Question> asked = nothingWasRead ? List.of() : List.of(Question.DRIVER, Question.GPU_CODE);
+        return new Checked(
+                scan,
+                setup,
+                program.files(),
+                Findings.of(asked, findings.stream()),
+                coverage,
+                Requirements.of(program.files(), all));
+    }
+
+    private static Stream<Diagnostic> onDriver(Trial trial) {
+        Stream<Function<Trial, Stream<Diagnostic>>> rules =
+                Stream.of(UnstatedRule::judge, CompatRule::judge, ToolkitRule::judge, GpuSupportRule::judge);
+        return rules.flatMap(rule -> Findings.guarded(Question.DRIVER, () -> rule.apply(trial)));
+    }
+
+    private static Stream<Diagnostic> onGpu(Trial trial, Gpu gpu) {
+        return Findings.guarded(Question.GPU_CODE, () -> GpuCodeRule.judge(trial, gpu));
+    }
+
+    private static Trial choose(Trial trial, List<Gpu> gpus) {
+        return trial.of(Alternatives.choose(trial.files(), file -> {
+            Trial alone = trial.of(List.of(file));
+            return Findings.worstOf(Stream.concat(onDriver(alone), gpus.stream().flatMap(gpu -> onGpu(alone, gpu))));
+        }));
+    }
+
+    /** Runs rules on the files that the program must load. A fault in one of the others is a note. */
+    private static List<Diagnostic> withOptional(
+            Trial trial, Function<Trial, Stream<Diagnostic>> rules, Function<CudaFile, Optional<String>> optionalFor) {
+        List<CudaFile> required = trial.files().stream()
+                .filter(file -> optionalFor.apply(file).isEmpty())
+                .toList();
+        List<Diagnostic> findings = new ArrayList<>(
+                required.isEmpty() ? List.of() : rules.apply(trial.of(required)).toList());
+        Set<FindingCode> reported = findings.stream().map(Diagnostic::kind).collect(toSet());
+        for (CudaFile file : trial.files()) {
+            optionalFor
+                    .apply(file)
+                    .ifPresent(purpose -> rules.apply(trial.of(List.of(file)))
+                            .filter(finding -> !finding.isNote() && !reported.contains(finding.kind()))
+                            .forEach(finding -> findings.add(finding.excused("this matters only for " + purpose))));
+        }
+        return findings;
+    }
+
+    /**
+     * Frameworks bundle some of NVIDIA's libraries that serve newer GPUs alone, such as cuSPARSELt, and leave them
+     * uncalled on the others.
+     */
+    private static Optional<String> optionalOn(Trial trial, CudaFile file, Gpu gpu) {
+        CodeSelector selector = trial.selector(gpu);
+        return file.optionalFor()
+                .or(() -> file.identity()
+                        .filter(name -> !file.file().wasNamed()
+                                && DroppedGpu.of(file, gpu.capability()).isEmpty())
+                        .filter(name -> file.hasKernels()
+                                && file.launchedCode()
+                                        .everywhere()
+                                        .filter(Container::hasKernels)
+                                        .allMatch(selector::isSpecialisation))
+                        .filter(name -> trial.files().stream()
+                                .anyMatch(other -> other.identity().isEmpty()
+                                        && !Coverage.of(other, selector).nothingRuns()))
+                        .map(name -> "a program that calls " + name.library().name() + " on this GPU"));
+    }
+}

@@ -1,0 +1,90 @@
+package dev.cudafit.rules;
+
+import static java.util.function.Predicate.not;
+
+import dev.cudafit.facts.Binary;
+import dev.cudafit.facts.GpuSetup;
+import dev.cudafit.facts.NativeFile;
+import dev.cudafit.facts.Scan;
+import dev.cudafit.finding.CudaError;
+import dev.cudafit.finding.Diagnostic;
+import dev.cudafit.finding.FindingCode;
+import dev.cudafit.model.Words;
+import dev.cudafit.predict.CudaFile;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Remarks on the inputs themselves: those with no CUDA, for another platform, or saved in a way that harms them. */
+final class InputRule {
+    private InputRule() {}
+
+    static Stream<Diagnostic> judge(Scan scan, List<CudaFile> files, GpuSetup setup) {
+        List<Diagnostic> findings = new ArrayList<>();
+        List<String> withoutCuda = new ArrayList<>();
+        for (String input : scan.inputs()) {
+            List<CudaFile> inside = files.stream()
+                    .filter(file -> file.file().input().equals(input))
+                    .toList();
+            if (inside.stream().anyMatch(file -> file.binary().kind() == Binary.Kind.SCRIPT)) {
+                findings.add(FindingCode.NOT_A_BINARY
+                        .unknown(inside.get(0).name() + " is a script, and cudafit cannot tell what it runs")
+                        .fix("check the program or the libraries that it starts"));
+            } else if (inside.stream().noneMatch(CudaFile::usesCuda) && scan.wasReadWhole(input)) {
+                withoutCuda.add(NativeFile.lastName(input));
+            }
+        }
+        if (!withoutCuda.isEmpty()) {
+            findings.add(FindingCode.NO_CUDA
+                    .note(Words.some(withoutCuda, 3)
+                            + (withoutCuda.size() == 1 ? " has no CUDA in it" : " have no CUDA in them"))
+                    .found("no GPU code, no CUDA runtime and no link to a CUDA library")
+                    .note("a library that is opened by name at run time is not seen; check that library too"));
+        }
+        wrongPlatform(files, setup).ifPresent(findings::add);
+        files.stream()
+                .filter(file -> file.binary().hasByteOrderMark())
+                .map(InputRule::byteOrderMark)
+                .forEach(findings::add);
+        if (!setup.jit().variables().isEmpty() && files.stream().anyMatch(CudaFile::hasKernels)) {
+            findings.add(FindingCode.JIT_VARIABLES.note("the answer assumes "
+                    + Words.list(
+                            setup.jit().variables().stream()
+                                    .map(name -> name + "=1")
+                                    .toList(),
+                            "and")
+                    + ", as set in the environment"));
+        }
+        return findings.stream();
+    }
+
+    private static Optional<Diagnostic> wrongPlatform(List<CudaFile> files, GpuSetup setup) {
+        List<CudaFile> foreign = files.stream()
+                .filter(file -> file.usesCuda() && setup.isPlatformCertain())
+                .filter(file -> file.binary()
+                        .platform()
+                        .filter(not(setup.platform()::equals))
+                        .isPresent())
+                .toList();
+        return foreign.stream()
+                .findFirst()
+                .map(first -> FindingCode.WRONG_PLATFORM
+                        .incompatible(first.name() + " is built for "
+                                + first.binary().platform().orElseThrow() + ", not " + setup.platform())
+                        .with(
+                                Diagnostic.Label.FOUND,
+                                foreign.size() == 1
+                                        ? List.of()
+                                        : List.of("likewise " + Trial.names(foreign.subList(1, foreign.size()))))
+                        .fix("use a build for " + setup.platform()));
+    }
+
+    private static Diagnostic byteOrderMark(CudaFile file) {
+        return FindingCode.PTX_BYTE_ORDER_MARK
+                .note(file.name()
+                        + " begins with a byte-order mark, which the program must drop before it loads the PTX")
+                .note("given the mark, the driver answers " + CudaError.INVALID_KERNEL_IMAGE)
+                .fix("save the file as UTF-8 without the mark");
+    }
+}
