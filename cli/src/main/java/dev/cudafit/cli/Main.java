@@ -35,7 +35,7 @@ public final class Main {
     final Terminal terminal;
 
     private Main(Host host, Terminal terminal) {
-        this.host = host.withProgress(terminal::progress);
+        this.host = host;
         this.terminal = terminal;
     }
 
@@ -45,8 +45,14 @@ public final class Main {
     }
 
     static int run(Host host, Terminal terminal, String... arguments) {
+        try (Progress progress = new Progress(terminal.err())) {
+            return new Main(host.withProgress(progress), terminal).execute(arguments);
+        }
+    }
+
+    private int execute(String... arguments) {
         boolean wantsJson = Stream.of(arguments).takeWhile(not("--"::equals)).anyMatch("--json"::equals);
-        CommandLine command = new CommandLine(new Main(host, terminal))
+        CommandLine command = new CommandLine(this)
                 .setOut(terminal.out())
                 .setErr(terminal.err())
                 .setColorScheme(CommandLine.Help.defaultColorScheme(

@@ -5,24 +5,22 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.cudafit.report.Envelope;
 import dev.cudafit.report.Page;
+import java.io.Console;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Standard output and standard error, with colour and progress. */
+/** Standard output and standard error, and whether they take colour. */
 final class Terminal {
     private static final Pattern HEADING = Pattern.compile("(?m)^(error|warning|unknown|note)(\\[[a-z-]+])?(?=:)");
     private static final Map<String, String> COLOURS =
             Map.of("error", "31", "warning", "33", "unknown", "35", "note", "36");
-    private static final long QUIET_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     private final PrintWriter out;
     private final PrintWriter err;
     private final boolean hasColour;
-    private long lastSpoke = System.nanoTime();
 
     Terminal(PrintWriter out, PrintWriter err, boolean hasColour) {
         this.out = out;
@@ -42,13 +40,11 @@ final class Terminal {
     /** Java 22 to 24 have a console even when output is piped, and the method that tells the difference is as new. */
     @SuppressWarnings("SystemConsoleNull")
     private static boolean isOnTerminal() {
-        java.io.Console console = System.console();
+        Console console = System.console();
         try {
             return console != null
                     && (Runtime.version().feature() < 22
-                            || (boolean) java.io.Console.class
-                                    .getMethod("isTerminal")
-                                    .invoke(console));
+                            || (boolean) Console.class.getMethod("isTerminal").invoke(console));
         } catch (ReflectiveOperationException e) {
             return false;
         }
@@ -78,14 +74,6 @@ final class Terminal {
     void printJson(String json) {
         out.print(json);
         out.flush();
-    }
-
-    /** Quick work says nothing; slow work names its file every few seconds. */
-    void progress(String path) {
-        if (System.nanoTime() - lastSpoke > QUIET_NANOS) {
-            err.println("reading " + Page.escape(path));
-            lastSpoke = System.nanoTime();
-        }
     }
 
     void complain(String message) {

@@ -43,9 +43,11 @@ final class Elf implements HostCode {
         this.header = file.read(0, HEADER_BYTES, "the ELF header");
         this.platform = platformOf(header);
         readSections();
+        ByteBuffer programHeaders =
+                file.read(header.getLong(32), (long) header.getChar(56) * SEGMENT_BYTES, "the program header table");
         // A cubin's segments describe memory on the GPU, and need not lie within the file.
         if (header.getChar(18) != EM_CUDA) {
-            readSegments();
+            readSegments(programHeaders);
         }
         this.dynamic = new ElfDynamic(segments, sections);
     }
@@ -93,9 +95,7 @@ final class Elf implements HostCode {
         return Math.min(end, file.size());
     }
 
-    private void readSegments() throws IOException {
-        int count = header.getChar(56);
-        ByteBuffer table = file.read(header.getLong(32), (long) count * SEGMENT_BYTES, "the program header table");
+    private void readSegments(ByteBuffer table) throws IOException {
         for (int at = 0; at < table.limit(); at += SEGMENT_BYTES) {
             int type = table.getInt(at);
             long size = table.getLong(at + 32);

@@ -1,5 +1,6 @@
 package dev.cudafit.facts;
 
+import dev.cudafit.model.PtxIsa;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -29,6 +30,16 @@ public record GpuCode(List<Tally> linked, List<Tally> relocatable, Optional<List
 
     public Stream<Container> outsideSections() {
         return elsewhere.orElse(List.of()).stream().map(Tally::container);
+    }
+
+    /** Oldest first. */
+    public List<PtxIsa> ptxVersions() {
+        return everywhere()
+                .flatMap(container -> container.entries().stream())
+                .flatMap(entry -> entry.isa().stream())
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     public Stream<Container> everywhere() {

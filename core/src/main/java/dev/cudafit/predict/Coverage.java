@@ -6,6 +6,7 @@ import dev.cudafit.facts.Container;
 import dev.cudafit.facts.GpuCode;
 import dev.cudafit.facts.Tally;
 import dev.cudafit.model.Words;
+import dev.cudafit.result.CodeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -15,9 +16,10 @@ import java.util.stream.Stream;
  * How much of one file's GPU code runs on one GPU.
  *
  * @param counted the containers that decide the verdict
- * @param forOtherGpus containers that do not run and do not count against the file
+ * @param notCounted containers that do not run and do not count against the file
+ * @param picksKernels the file is one of NVIDIA's libraries, which calls only the kernels that suit the machine
  */
-public record Coverage(List<Judged> counted, List<Judged> forOtherGpus) {
+public record Coverage(List<Judged> counted, List<Judged> notCounted, boolean picksKernels) {
     /** Some equal containers, and what the driver does with them. */
     public record Judged(Tally tally, Outcome outcome) {
         boolean fails() {
@@ -37,12 +39,14 @@ public record Coverage(List<Judged> counted, List<Judged> forOtherGpus) {
             elsewhere.forEach(one -> (oneFits && one.fails() ? excused : judged).add(one));
         }
         if (!judged.stream().allMatch(Judged::fails)) {
-            Predicate<Judged> isExcused = one -> one.outcome().kind().findsNoCode()
-                    && (picksKernels || selector.isSpecialisation(one.tally().container()));
+            Predicate<Judged> isExcused = one -> picksKernels
+                    ? one.fails()
+                    : one.outcome().kind().findsNoCode()
+                            && selector.isSpecialisation(one.tally().container());
             judged.stream().filter(isExcused).forEach(excused::add);
             judged.removeIf(isExcused);
         }
-        return new Coverage(List.copyOf(judged), List.copyOf(excused));
+        return new Coverage(List.copyOf(judged), List.copyOf(excused), picksKernels);
     }
 
     /** Where device-linked code has no cubin for the GPU, the driver links it again from the relocatable code. */
@@ -90,7 +94,7 @@ public record Coverage(List<Judged> counted, List<Judged> forOtherGpus) {
     }
 
     public int excused() {
-        return sum(forOtherGpus);
+        return sum(notCounted);
     }
 
     public int total() {
@@ -106,16 +110,27 @@ public record Coverage(List<Judged> counted, List<Judged> forOtherGpus) {
         return count(Outcome.Kind::runs) == sum(counted);
     }
 
-    /** The entries that the driver takes from the containers that count. */
+    public boolean reliesOnJit() {
+        return count(Outcome.Kind.JIT) > 0 && !canSpareJit();
+    }
+
+    /** The entries that the driver must be able to load. */
     public Stream<CodeEntry> taken() {
-        return counted.stream().flatMap(one -> one.outcome().entry().stream());
+        boolean canSpareJit = canSpareJit();
+        return counted.stream()
+                .flatMap(one -> one.outcome().entry().stream())
+                .filter(entry -> entry.kind() != CodeKind.PTX || !canSpareJit);
+    }
+
+    private boolean canSpareJit() {
+        return picksKernels && count(Outcome.Kind.NATIVE) > 0;
     }
 
     private static int sum(List<Judged> judged) {
         return judged.stream().mapToInt(one -> one.tally().count()).sum();
     }
 
-    /** For example "3 of 5 containers run (2 native, 1 through JIT); 1 is for other GPUs". */
+    /** For example "3 of 5 containers run (2 native, 1 through JIT); 1 is for other machines". */
     @Override
     public String toString() {
         int running = count(Outcome.Kind::runs);
@@ -132,6 +147,6 @@ public record Coverage(List<Judged> counted, List<Judged> forOtherGpus) {
                 + (uncertain == 0 ? "" : "; " + Words.number(uncertain) + " may run")
                 + (excused() == 0
                         ? ""
-                        : "; " + Words.number(excused()) + (excused() == 1 ? " is" : " are") + " for other GPUs");
+                        : "; " + Words.number(excused()) + (excused() == 1 ? " is" : " are") + " for other machines");
     }
 }

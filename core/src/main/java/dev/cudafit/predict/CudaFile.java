@@ -125,9 +125,9 @@ public record CudaFile(
                                 : toolkit.source().description());
     }
 
-    /** What a program must use for this file to be loaded, if it came in an archive and may never be. */
+    /** What a program must use for this file to be loaded, if it came with others and may never be. */
     public Optional<String> optionalFor() {
-        return file.isInArchive() ? OptionalNatives.purposeOf(name()) : Optional.empty();
+        return file.wasNamed() ? Optional.empty() : OptionalNatives.purposeOf(name());
     }
 
     public boolean usesCuda() {

@@ -85,7 +85,7 @@ public record Profile(CudaFile cuda, List<GpuRow> gpus) implements InspectedFile
         } else if (!coverage.allRuns()) {
             support = Support.PARTLY;
         } else {
-            support = coverage.count(Outcome.Kind.JIT) > 0 ? Support.JIT : Support.NATIVE;
+            support = coverage.reliesOnJit() ? Support.JIT : Support.NATIVE;
         }
         Optional<String> example = Architectures.of(gpu).flatMap(Architectures.Architecture::example);
         return new GpuRow(gpu, example, support, support.runs() ? driver : OldestDriver.ANY);

@@ -45,6 +45,6 @@ public final class CheckJson {
                 .put("jit", coverage.count(Outcome.Kind.JIT))
                 .put("uncertain", coverage.count(Outcome.Kind::isUncertain))
                 .put("failing", coverage.count(Outcome.Kind::fails))
-                .put("forOtherGpus", coverage.excused());
+                .put("notCounted", coverage.excused());
     }
 }

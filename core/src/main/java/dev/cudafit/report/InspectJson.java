@@ -49,14 +49,7 @@ public final class InspectJson {
                 .put("gpuCode", code(profile.gpuCode()))
                 .put("relocatableCode", code(profile.relocatableCode()))
                 .put("otherCode", profile.otherCode().map(InspectJson::code))
-                .put(
-                        "ptxIsa",
-                        binary.gpuCode()
-                                .everywhere()
-                                .flatMap(container -> container.entries().stream())
-                                .flatMap(entry -> entry.isa().stream())
-                                .distinct()
-                                .sorted())
+                .put("ptxIsa", binary.gpuCode().ptxVersions())
                 .put("oldestDriver", profile.oldestDriver())
                 .put(
                         "gpus",

@@ -83,6 +83,9 @@ public final class InspectText {
         page.items("GPU code", code(profile.gpuCode()));
         page.items("to link", code(profile.relocatableCode()));
         page.items("elsewhere", code(profile.otherCode().orElse(List.of())));
+        if (!binary.gpuCode().ptxVersions().isEmpty()) {
+            page.item("PTX ISA", Words.list(binary.gpuCode().ptxVersions(), "and"));
+        }
         profile.oldestDriver().ifPresent(release -> page.item("driver", release + " or newer"));
         if (!profile.gpus().isEmpty()) {
             page.gap().table(gpuTable(profile.gpus()));

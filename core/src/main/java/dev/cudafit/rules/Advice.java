@@ -1,6 +1,6 @@
 package dev.cudafit.rules;
 
-import static java.util.Comparator.naturalOrder;
+import static java.util.Comparator.comparing;
 
 import dev.cudafit.catalog.Architectures;
 import dev.cudafit.catalog.Drivers;
@@ -165,10 +165,11 @@ record Advice(Trial trial) {
     }
 
     private String lastBranch() {
-        return gpus().flatMap(gpu ->
-                        Architectures.of(gpu.capability()).flatMap(Architectures.Architecture::lastBranch).stream())
-                .min(naturalOrder())
-                .map(last -> ", but not past the " + last + " branch, the last for this GPU")
+        return gpus().flatMap(gpu -> Architectures.of(gpu.capability()).stream())
+                .filter(architecture -> architecture.lastBranch().isPresent())
+                .min(comparing(Architectures.Architecture::capability))
+                .map(oldest -> ", but not past the " + oldest.lastBranch().orElseThrow() + " branch, the last for "
+                        + oldest.name() + " GPUs")
                 .orElse("");
     }
 

@@ -45,6 +45,7 @@ record CodeFailure(Trial trial, Gpu gpu, CudaFile file, Coverage coverage, Cover
                                 CudaError.JIT_DISABLED,
                                 "is PTX, and "
                                         + trial.setup().jit().disabledBy().orElseThrow() + " forbids compiling it")
+                        .note("code that is already in the driver's JIT cache still runs")
                         .fix(rebuild());
             case PTX_TOO_NEW ->
                 begin(

@@ -39,7 +39,7 @@ final class GpuCodeRule {
             GpuCodeRule rule = new GpuCodeRule(trial, gpu, file);
             Optional<Diagnostic> fault = rule.dropped().or(rule::failure).or(rule::doubt);
             fault.ifPresent(findings::add);
-            if (fault.isEmpty() && rule.coverage.count(Outcome.Kind.JIT) > 0) {
+            if (fault.isEmpty() && rule.coverage.reliesOnJit()) {
                 compiled.add(rule);
             }
         }

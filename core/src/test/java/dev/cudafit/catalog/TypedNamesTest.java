@@ -1,0 +1,76 @@
+package dev.cudafit.catalog;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.cudafit.result.BadInputException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TypedNamesTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            h100 | 9.0
+            NVIDIA H100 80GB HBM3 | 9.0
+            NVIDIA A100-SXM4-40GB | 8.0
+            NVIDIA A10G | 8.6
+            Tesla T4 | 7.5
+            nvidia-tesla-v100 | 7.0
+            rtx4090 | 8.9
+            4090 | 8.9
+            GeForce RTX™ 3060 Ti | 8.6
+            NVIDIA GeForce RTX 5070 Laptop GPU | 12.0
+            NVIDIA RTX 6000 Ada Generation | 8.9
+            Quadro RTX 6000 | 7.5
+            L40S | 8.9
+            sm_90 | 9.0
+            sm_90a | 9.0
+            compute_120 | 12.0
+            9.0 | 9.0
+            8,6 | 8.6
+            90 | 9.0
+            100 | 10.0
+            ' "T4" ' | 7.5
+            """)
+    void readsGpus(String typed, String capability) {
+        assertThat(GpuNames.parse(typed).capability()).hasToString(capability);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "535, 535",
+        "r535, 535",
+        "R535, 535",
+        "535.54.3, 535.54.03",
+        "' 535.104.05 ', 535.104.05",
+        "537.13, 537.13",
+        "31.0.15.3713, 537.13",
+        "nvidia-driver-535-server, 535",
+        "535.xx, 535"
+    })
+    void readsDrivers(String typed, String release) {
+        assertThat(DriverNames.parse(typed)).hasToString(release);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "12.4, CUDA 12.4 goes with driver 550",
+        "12040, CUDA 12.4 goes with driver 550",
+        "13, CUDA 13.0 goes with driver 580",
+        "latest, is not a driver release",
+        "'', is not a driver release",
+        "99999999999, is not a driver release",
+        "340.108, is older than"
+    })
+    void refusesWhatIsNoDriver(String typed, String message) {
+        assertThatThrownBy(() -> DriverNames.parse(typed))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining(message);
+    }
+
+    @Test
+    void anUnknownGpuGetsTheNearestName() {
+        assertThatThrownBy(() -> GpuNames.parse("rtx4091")).hasMessageContainingAll("RTX 4090", "compute capability");
+    }
+}

@@ -1,0 +1,37 @@
+package dev.cudafit.finding;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.cudafit.result.Question;
+import dev.cudafit.result.Verdict;
+import dev.cudafit.testing.Fixtures;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class FindingsTest {
+    @Test
+    void aRuleThatThrowsMakesOnlyItsOwnQuestionUnknown() {
+        Stream<Diagnostic> broken = Findings.guarded(
+                Question.GPU_CODE,
+                () -> Stream.of(1).map(any -> {
+                    throw new IllegalStateException("boom");
+                }));
+        Findings findings = Findings.of(List.of(Question.DRIVER, Question.GPU_CODE), broken);
+
+        assertThat(findings.answers())
+                .isEqualTo(Map.of(Question.DRIVER, Verdict.COMPATIBLE, Question.GPU_CODE, Verdict.UNKNOWN));
+        assertThat(findings.all().get(0).evidence()).containsExactly("found: java.lang.IllegalStateException: boom");
+    }
+
+    @Test
+    void everyCodeIsInTheManual() throws IOException {
+        assertThat(Files.readString(Fixtures.CHECKOUT.resolve("docs/findings.md")))
+                .contains(Stream.of(FindingCode.values())
+                        .map(code -> "`" + code.key() + "`")
+                        .toList());
+    }
+}
