@@ -49,7 +49,8 @@ class RealLibrariesTest {
         String listing = Ran.run(
                         Real.conda("cuda-cuobjdump=" + cuobjdump).resolve("bin/cuobjdump"), "-lelf", "-lptx", library)
                 .orFail();
-        Map<String, Integer> listed = LISTED.matcher(listing)
+        // cuobjdump takes an old flag for the "a" suffix, which began with sm_90, and prints "sm_50a".
+        Map<String, Integer> listed = LISTED.matcher(listing.replaceAll("(sm_[3-8]\\d)a", "$1"))
                 .results()
                 .collect(groupingBy(line -> line.group(1) + line.group(2), summingInt(line -> 1)));
         Inspection inspection = inspect(library);

@@ -22,10 +22,13 @@ record Cubin(CodeTarget target, boolean hasCode, Optional<Toolkit> toolkit, long
     static final CudaVersion FIRST_WITH_NEW_ABI = new CudaVersion(12, 8);
 
     private static final CudaVersion ONLY_NEW_ABI = new CudaVersion(13, 0);
+    /** Older cubins use the flag of {@code a} targets for something else: cuBLAS 11.11 has it on sm_50 code. */
+    private static final int FIRST_SPECIFIC_SM = 90;
+
     private static final int NEW_ABI_VERSION = 8;
     private static final int OLD_FLAG_EXACT = 0x800;
     private static final int NEW_FLAG_EXACT = 0x8;
-    private static final String COMPAT_EXACT = "\002\011\001\000";
+
     private static final Pattern RELEASE = Pattern.compile("release (\\d{1,2}\\.\\d{1,2})");
     private static final Pattern ARCH = Pattern.compile("-arch (sm_\\d{2,3}[af]?)");
 
@@ -42,7 +45,8 @@ record Cubin(CodeTarget target, boolean hasCode, Optional<Toolkit> toolkit, long
             throw MalformedException.corrupt("a cubin has no architecture or no sections");
         }
         String note = text(elf, ".note.nv.tkinfo");
-        CodeTarget target = new CodeTarget(Capability.ofSm(sm), reach(elf, isNewAbi, note));
+        CodeTarget target = new CodeTarget(
+                Capability.ofSm(sm), sm < FIRST_SPECIFIC_SM ? CodeTarget.Reach.PORTABLE : reach(elf, isNewAbi, note));
         Matcher release = RELEASE.matcher(note);
         Optional<Toolkit> toolkit = release.find()
                 ? Optional.of(new Toolkit(CudaVersion.parse(release.group(1)), Toolkit.Source.CUBIN))
@@ -79,7 +83,7 @@ record Cubin(CodeTarget target, boolean hasCode, Optional<Toolkit> toolkit, long
 
     private static CodeTarget.Reach reach(Elf elf, boolean isNewAbi, String note) throws IOException {
         boolean isExact = (elf.header().getInt(48) & (isNewAbi ? NEW_FLAG_EXACT : OLD_FLAG_EXACT)) != 0;
-        if (isExact || (isNewAbi && text(elf, ".nv.compat").contains(COMPAT_EXACT))) {
+        if (isExact) {
             return CodeTarget.Reach.EXACT;
         }
         Matcher arch = ARCH.matcher(note);

@@ -16,7 +16,7 @@ final class CudartScan {
     /** It survives stripping and garbage collection of sections. */
     private static final String MESSAGE = "CUDA driver version is insufficient for CUDA runtime version";
 
-    private static final int WINDOW = 1 << 20;
+    private static final int WINDOW = 128 << 10;
     private static final int OVERLAP = 16;
 
     private CudartScan() {}
@@ -33,7 +33,7 @@ final class CudartScan {
 
     /** nvcc links cudart last, so the end of the section comes first. */
     private static boolean hasMessage(Bytes section) throws IOException {
-        Bytes tail = section.from(Math.max(0, section.size() - WINDOW / 8), "a section");
+        Bytes tail = section.from(Math.max(0, section.size() - WINDOW), "a section");
         return new Search(tail, MESSAGE).next(0).isPresent()
                 || (tail.size() < section.size()
                         && new Search(section, MESSAGE).next(0).isPresent());
