@@ -29,6 +29,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <build.folder>target</build.folder>
+    <lint.failOnWarning>true</lint.failOnWarning>
     <tests.excludedTags>real</tests.excludedTags>
     <errorprone.common>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.common>
     <errorprone.source>-Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</errorprone.source>
@@ -93,6 +94,10 @@
           <configuration>
             <!-- Tests run on Maven's own Java, whichever JDK compiled them. -->
             <jvm>${java.home}/bin/java</jvm>
+            <!-- Java reads file names in the locale's encoding, and tests use names beyond ASCII. -->
+            <environmentVariables>
+              <LC_ALL>C.UTF-8</LC_ALL>
+            </environmentVariables>
             <useModulePath>false</useModulePath>
             <excludedGroups>${tests.excludedTags}</excludedGroups>
             <systemPropertyVariables>
@@ -153,7 +158,7 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <fork>true</fork>
-              <failOnWarning>true</failOnWarning>
+              <failOnWarning>${lint.failOnWarning}</failOnWarning>
               <compilerArgs>
                 <arg>-Xlint:all,-processing,-serial</arg>
                 <arg>-XDcompilePolicy=simple</arg>

@@ -19,9 +19,10 @@
       <artifactId>cudafit-core</artifactId>
     </dependency>
     <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
+      <!-- picocli is Java 5 bytecode, which a class archive cannot hold: it cost 125 ms at every start. -->
+      <groupId>commons-cli</groupId>
+      <artifactId>commons-cli</artifactId>
+      <version>1.10.0</version>
     </dependency>
     <dependency>
       <groupId>dev.cudafit</groupId>
@@ -61,6 +62,8 @@
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/LICENSE</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -4,8 +4,5 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.cudafit.cli {
     requires dev.cudafit;
-    requires info.picocli;
-
-    opens dev.cudafit.cli to
-            info.picocli;
+    requires org.apache.commons.cli;
 }

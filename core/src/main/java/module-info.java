@@ -10,6 +10,10 @@ module dev.cudafit {
 
     exports dev.cudafit;
     exports dev.cudafit.result;
+    exports dev.cudafit.model to
+            dev.cudafit.cli;
+    exports dev.cudafit.scan to
+            dev.cudafit.cli;
     exports dev.cudafit.report to
             dev.cudafit.cli;
 }

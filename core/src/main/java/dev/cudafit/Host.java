@@ -2,60 +2,161 @@ package dev.cudafit;
 
 import dev.cudafit.facts.GpuSetup;
 import dev.cudafit.facts.Scan;
-import dev.cudafit.model.Platform;
+import dev.cudafit.machine.Machine;
+import dev.cudafit.machine.Pins;
+import dev.cudafit.machine.Snapshot;
+import dev.cudafit.machine.Stated;
+import dev.cudafit.model.Once;
 import dev.cudafit.predict.CudaFile;
+import dev.cudafit.report.CheckDocument;
+import dev.cudafit.report.DoctorDocument;
 import dev.cudafit.result.BadInputException;
 import dev.cudafit.rules.Checker;
+import dev.cudafit.rules.Doctor;
+import dev.cudafit.rules.Subject;
 import dev.cudafit.scan.FactCache;
 import dev.cudafit.scan.Scanner;
+import dev.cudafit.search.Finder;
+import dev.cudafit.survey.Origin;
+import dev.cudafit.survey.Redaction;
+import dev.cudafit.survey.SnapshotFile;
+import dev.cudafit.survey.Survey;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
-/** The machine that cudafit works on: its platform and environment variables. */
+/**
+ * A machine: this one, one whose files lie below a folder, or one that was saved in a snapshot.
+ *
+ * <p>A host reads each fact when it is first needed and then keeps it. To see later changes, get a new one.
+ */
 public final class Host {
-    private final Platform platform;
-    private final Map<String, String> environment;
+    private final Origin origin;
+    private final Stated stated;
     private final Consumer<String> progress;
+    private final Supplier<Machine> machine;
 
-    private Host(Platform platform, Map<String, String> environment, Consumer<String> progress) {
-        this.platform = platform;
-        this.environment = Map.copyOf(environment);
+    private Host(Origin origin, Stated stated, Consumer<String> progress) {
+        this.origin = origin;
+        this.stated = stated;
         this.progress = progress;
+        this.machine = Once.of(() -> origin.open(stated.platform()));
     }
 
     static Host current() {
-        Platform platform = new Platform(
-                Platform.Os.named(System.getProperty("os.name", "")),
-                Platform.Cpu.named(System.getProperty("os.arch", "")));
-        return new Host(platform, System.getenv(), path -> {});
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        for (String property : System.getProperties().stringPropertyNames()) {
+            if (property.startsWith(Pins.PROPERTY_PREFIX)) {
+                environment.put(Pins.variableOf(property), System.getProperty(property, ""));
+            }
+        }
+        return new Host(Origin.thisMachine(environment), Stated.NOTHING, path -> {});
     }
 
-    /** Returns this host with {@code variables} as its whole environment. */
+    /** Returns this host with {@code variables} as its whole environment. A snapshot keeps the one that it recorded. */
     public Host withEnvironment(Map<String, String> variables) {
-        return new Host(platform, variables, progress);
-    }
-
-    /** Returns a host that gives {@code listener} the path of each file before it is read. */
-    public Host withProgress(Consumer<String> listener) {
-        return new Host(platform, environment, listener);
+        return new Host(origin.withEnvironment(variables), stated, progress);
     }
 
     /**
-     * Judges programs, libraries, jars, wheels, folders, fatbins, cubins and PTX against a described machine. This
-     * host's {@code CUDA_FORCE_PTX_JIT} and {@code CUDA_DISABLE_PTX_JIT} apply to the target too. A file that cannot be
-     * read is listed in the report, and does not stop the rest.
+     * Returns the machine whose files lie below {@code folder}, such as an unpacked container image. Paths, links and
+     * environment variables are read as that machine would read them, and nothing in it is run.
+     *
+     * @throws BadInputException if it is not a folder
+     */
+    public Host withRoot(Path folder) {
+        return new Host(origin.withRoot(folder), stated, progress);
+    }
+
+    /**
+     * Returns the machine that {@link #saveSnapshot} saved in {@code file}.
+     *
+     * @throws BadInputException if the file cannot be read, or is from a newer release's format
+     */
+    public Host withSnapshot(Path file) {
+        return new Host(origin.withSnapshot(file), stated, progress);
+    }
+
+    /**
+     * Returns a host that searches {@code folder} before the environment's installations: a virtual environment, a conda
+     * prefix, a toolkit or any folder laid out like one. It does not change what the system's loader finds.
+     *
+     * @throws BadInputException if it is not a folder, or the host is a snapshot
+     */
+    public Host withInstallation(Path folder) {
+        return new Host(origin.withInstallation(folder), stated, progress);
+    }
+
+    /** Returns this host as if it had the driver and GPUs that {@code target} states. */
+    public Host with(Target target) {
+        return new Host(origin, target.stated(), progress);
+    }
+
+    /** Returns a host that gives {@code listener} the path of each file that it checks or inspects, before reading it. */
+    public Host withProgress(Consumer<String> listener) {
+        return new Host(origin, stated, listener);
+    }
+
+    /**
+     * Judges programs, libraries, jars, wheels, folders, fatbins, cubins and PTX. A file that cannot be read is listed in
+     * the report, and does not stop the rest.
+     *
+     * <p>If this is the plain local machine {@linkplain #with with} a target, only the driver and the GPU code are
+     * judged, and needed libraries are listed as requirements. Otherwise the machine's loader is predicted too.
      *
      * @throws BadInputException if there are no paths, or the target contradicts itself or the environment
      */
-    public Report check(List<Path> paths, Target target) {
-        GpuSetup setup = target.toSetup(platform, environment);
+    public Report check(List<Path> paths) {
+        Subject subject = subject(stated.equals(Stated.NOTHING) || origin.wasNamed());
+        GpuSetup setup = subject.setup();
         Scanner.Selection selection = new Scanner.Selection(
                 Optional.of(setup.platform()), file -> CudaFile.of(file).usesCuda());
-        Scan scan = scan(paths, new Scanner.Depth(false, file -> Checker.needsWholeScan(file, setup)), selection);
-        return new Report(Checker.check(scan, setup));
+        Scan scan = scan(
+                paths, new Scanner.Depth(subject.isExamined(), file -> Checker.needsWholeScan(file, setup)), selection);
+        return new Report(new CheckDocument(Checker.check(scan, subject, origin.locator(machine.get()))));
+    }
+
+    /** Short for {@code with(target).check(paths)}. */
+    public Report check(List<Path> paths, Target target) {
+        return with(target).check(paths);
+    }
+
+    /** Judges the machine by itself: its driver, and the CUDA that a program would get. Having no GPU is only a note. */
+    public Report doctor() {
+        return new Report(new DoctorDocument(Doctor.diagnose(subject(true), false)));
+    }
+
+    /** Like {@link #doctor}, but a machine with no NVIDIA GPU is incompatible. */
+    public Report doctorRequiringGpu() {
+        return new Report(new DoctorDocument(Doctor.diagnose(subject(true), true)));
+    }
+
+    /** Returns a search of the whole machine. */
+    public Scope scope() {
+        return new Scope(subject(true), Finder.of(machine.get()));
+    }
+
+    /** Short for {@code scope().around(pivot)}: a search that stays in the installation of {@code pivot}. */
+    public Scope scope(String pivot) {
+        return scope().around(pivot);
+    }
+
+    /**
+     * Saves all that is needed to judge files against this machine from elsewhere. The file appears whole or not at all.
+     * It holds only the environment variables that matter to CUDA, and no serial numbers or GPU UUIDs.
+     */
+    public void saveSnapshot(Path file) throws IOException {
+        SnapshotFile.write(snapshot(), file);
+    }
+
+    /** Like {@link #saveSnapshot}, and hides host and user names too. */
+    public void saveRedactedSnapshot(Path file) throws IOException {
+        SnapshotFile.write(Redaction.of(snapshot(), origin.userNames()), file);
     }
 
     /**
@@ -72,10 +173,19 @@ public final class Host {
         return new Inspection(scan(paths, Scanner.Depth.WHOLE, Scanner.Selection.ALL));
     }
 
+    private Snapshot snapshot() {
+        return machine.get() instanceof Survey survey ? survey.snapshot() : (Snapshot) machine.get();
+    }
+
+    private Subject subject(boolean isExamined) {
+        return new Subject(machine.get(), stated, isExamined, origin.environment());
+    }
+
     private Scan scan(List<Path> paths, Scanner.Depth depth, Scanner.Selection selection) {
         if (paths.isEmpty()) {
             throw new BadInputException("no file was given");
         }
-        return new Scanner(depth, FactCache.of(environment), progress).scan(paths, selection);
+        return new Scanner(depth, FactCache.of(origin.environment()), progress)
+                .scan(paths.stream().map(origin::toRead).toList(), selection);
     }
 }

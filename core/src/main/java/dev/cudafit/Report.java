@@ -1,51 +1,54 @@
 package dev.cudafit;
 
-import dev.cudafit.report.CheckJson;
-import dev.cudafit.report.CheckText;
+import dev.cudafit.report.Document;
 import dev.cudafit.result.Finding;
 import dev.cudafit.result.Question;
 import dev.cudafit.result.UnreadableFile;
 import dev.cudafit.result.Verdict;
-import dev.cudafit.rules.Checked;
 import java.util.List;
 import java.util.Map;
 
-/** The answer to a check: a verdict, the answer to each question that was asked, and the findings behind them. */
+/** A verdict, the answer to each question that was asked, and the findings behind them. */
 public final class Report {
-    private final Checked checked;
+    private final Document document;
 
-    Report(Checked checked) {
-        this.checked = checked;
+    Report(Document document) {
+        this.document = document;
     }
 
     /** Returns the worst answer. It is at best {@link Verdict#UNKNOWN} if a file could not be read. */
     public Verdict verdict() {
-        return checked.verdict();
+        return document.verdict();
     }
 
     /** Returns the answer to each question that was asked, and to no other. */
     public Map<Question, Verdict> answers() {
-        return checked.findings().answers();
+        return document.findings().answers();
     }
 
     /** Returns the findings, the root cause first and notes last. */
     public List<Finding> findings() {
-        return List.copyOf(checked.findings().all());
+        return List.copyOf(document.findings().all());
     }
 
-    /** Returns the files that could not be read, and so were not judged. */
+    /** Returns the files that were to be checked and could not be read. */
     public List<UnreadableFile> unreadable() {
-        return checked.scan().unreadable();
+        return document.unreadable();
     }
 
     /** Returns the report as the command line prints it, without colour. The wording may change between releases. */
     public String toText() {
-        return CheckText.of(checked);
+        return document.text(false);
+    }
+
+    /** Like {@link #toText}, with all that it leaves out: the loader's tree, every component, every candidate. */
+    public String toDetailedText() {
+        return document.text(true);
     }
 
     /** Returns the report as one JSON object. Later releases may add keys. */
     public String toJson() {
-        return CheckJson.of(checked);
+        return document.json();
     }
 
     @Override

@@ -1,43 +1,28 @@
 package dev.cudafit;
 
 import dev.cudafit.catalog.DriverNames;
-import dev.cudafit.catalog.Drivers;
 import dev.cudafit.catalog.GpuNames;
-import dev.cudafit.facts.DriverCompatibility;
-import dev.cudafit.facts.GpuSetup;
-import dev.cudafit.facts.JitSettings;
-import dev.cudafit.model.DriverRelease;
+import dev.cudafit.machine.Stated;
 import dev.cudafit.model.Gpu;
 import dev.cudafit.model.Platform;
 import dev.cudafit.result.BadInputException;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * A machine that is described rather than examined: its driver and GPUs. A part that is left out makes its question
- * {@linkplain Verdict#UNKNOWN unknown}.
+ * A machine that is described rather than examined: its driver and GPUs. A part that is left out is taken from the
+ * {@link Host}; if that has none, its question is {@linkplain Verdict#UNKNOWN unknown}.
  *
  * <p>Values are read as people type them. One that makes no sense gives a {@link BadInputException}.
  */
 public final class Target {
-    private static final Target UNSTATED = new Target(Optional.empty(), Optional.empty(), List.of(), Optional.empty());
+    private static final Target UNSTATED = new Target(Stated.NOTHING);
 
-    private final Optional<DriverRelease> driver;
-    private final Optional<DriverRelease> compat;
-    private final List<Gpu> gpus;
-    private final Optional<Platform> platform;
+    private final Stated stated;
 
-    private Target(
-            Optional<DriverRelease> driver,
-            Optional<DriverRelease> compat,
-            List<Gpu> gpus,
-            Optional<Platform> platform) {
-        this.driver = driver;
-        this.compat = compat;
-        this.gpus = gpus;
-        this.platform = platform;
+    private Target(Stated stated) {
+        this.stated = stated;
     }
 
     /** Returns a target with this {@linkplain #withDriver driver} and these {@linkplain #withGpu GPUs}. */
@@ -56,25 +41,31 @@ public final class Target {
 
     /** Sets the driver's release: {@code 535}, {@code r535}, {@code 535.104.05} or, on Windows, {@code 537.13}. */
     public Target withDriver(String release) {
-        return new Target(Optional.of(DriverNames.parse(release)), compat, gpus, platform);
+        Optional<Platform> platform = stated.platform().or(() -> DriverNames.platformOf(release));
+        return new Target(
+                new Stated(Optional.of(DriverNames.parse(release)), stated.compat(), stated.gpus(), platform));
     }
 
     /** Sets the release of the forward-compatibility libcuda that programs load, such as {@code 595.45.04}. */
     public Target withCompat(String release) {
-        return new Target(driver, Optional.of(DriverNames.parse(release)), gpus, platform);
+        return new Target(new Stated(
+                stated.driver(), Optional.of(DriverNames.parseCompat(release)), stated.gpus(), stated.platform()));
     }
 
-    /** Adds a GPU, by name ({@code T4}, {@code NVIDIA H100 80GB HBM3}) or capability ({@code 9.0}, {@code sm_90}). */
+    /**
+     * Adds a GPU, by name ({@code T4}, {@code NVIDIA H100 80GB HBM3}) or capability ({@code 9.0}, {@code sm_90}); or
+     * several, with commas between them.
+     */
     public Target withGpu(String nameOrCapability) {
-        List<Gpu> all = Stream.concat(gpus.stream(), Stream.of(GpuNames.parse(nameOrCapability)))
+        List<Gpu> all = Stream.concat(stated.gpus().stream(), GpuNames.parseAll(nameOrCapability).stream())
                 .distinct()
                 .toList();
-        return new Target(driver, compat, all, platform);
+        return new Target(new Stated(stated.driver(), stated.compat(), all, stated.platform()));
     }
 
     /**
      * Sets the platform: {@code linux-x86_64}, {@code linux-aarch64} or {@code windows-x86_64}. Without it, the natives
-     * of an archive are chosen by the form of the driver's number, by the GPU, and then by this machine's platform.
+     * of an archive are chosen by the GPU, by the form of the driver's number, and then by this machine's platform.
      */
     public Target withPlatform(String name) {
         Platform parsed = Platform.parse(name);
@@ -82,30 +73,10 @@ public final class Target {
             throw new BadInputException("'" + name
                     + "' is not a platform that CUDA runs on; give linux-x86_64, linux-aarch64 or windows-x86_64");
         }
-        return new Target(driver, compat, gpus, Optional.of(parsed));
+        return new Target(new Stated(stated.driver(), stated.compat(), stated.gpus(), Optional.of(parsed)));
     }
 
-    GpuSetup toSetup(Platform host, Map<String, String> environment) {
-        Platform chosen = platform.orElseGet(() -> likelyPlatform(host));
-        if (compat.isPresent() && chosen.isWindows()) {
-            throw new BadInputException("a compat library was named, but forward compatibility exists only on Linux");
-        }
-        return new GpuSetup(
-                chosen,
-                platform.isPresent(),
-                driver,
-                compat,
-                gpus,
-                JitSettings.of(environment),
-                DriverCompatibility.of(environment, chosen));
-    }
-
-    private Platform likelyPlatform(Platform host) {
-        if (gpus.stream().anyMatch(GpuNames::hasArmHost)) {
-            return new Platform(Platform.Os.LINUX, Platform.Cpu.AARCH64);
-        }
-        Platform.Os os = driver.flatMap(Drivers::systemOf)
-                .orElse(host.isWindows() && compat.isEmpty() ? Platform.Os.WINDOWS : Platform.Os.LINUX);
-        return host.canRunCuda() && host.os() == os ? host : new Platform(os, Platform.Cpu.X86_64);
+    Stated stated() {
+        return stated;
     }
 }

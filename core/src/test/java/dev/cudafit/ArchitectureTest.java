@@ -19,9 +19,10 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     /** A package may use those before it, and no other. */
     private static final List<String> FLOW = List.of(
-            "result", "model", "json", "catalog", "facts", "binary", "scan", "predict", "finding", "rules", "report");
+            "result", "model", "json", "zstd", "catalog", "facts", "machine", "binary", "scan", "predict", "loader",
+            "survey", "search", "finding", "rules", "report");
 
-    private static final Set<String> FILE_READERS = Set.of("binary", "scan");
+    private static final Set<String> FILE_READERS = Set.of("binary", "scan", "survey");
     private static final JavaClasses CORE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("dev.cudafit");

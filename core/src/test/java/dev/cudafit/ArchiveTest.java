@@ -95,6 +95,21 @@ class ArchiveTest {
     }
 
     @Test
+    void buildsInAFolderAreAlternativesToo() {
+        ElfFile.library("k").needs("libcudart.so.12").write(folder.resolve("cuda12/libk.so"));
+        ElfFile.library("k").needs("libcudart.so.13").write(folder.resolve("cuda13/libk.so"));
+        ElfFile.library("libcupti.so.13").write(folder.resolve("profiler/libcupti.so.13"));
+
+        assertThat(outcome(check(folder, "550", "A100"))).isEqualTo("compatible");
+    }
+
+    @Test
+    void aGpuThatComesWithArmRulesOutOtherNatives() {
+        assertThat(outcome(check(jar(Map.of("libk.so", FOR_A100)), "580", "GH200")))
+                .isEqualTo("incompatible wrong-platform");
+    }
+
+    @Test
     void aFaultInAnOptionalNativeIsANote() {
         byte[] provider = ElfFile.library("p").needs("libcudart.so.13").toBytes();
         Report report = check(

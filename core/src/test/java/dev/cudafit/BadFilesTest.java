@@ -112,6 +112,14 @@ class BadFilesTest {
         assertThat(reason("a.fatbin", withLong(FATBIN, 8, -8))).contains("claims 18446744073709551608 bytes");
         assertThat(reason("a.fatbin", withLong(FATBIN, 24, Long.MAX_VALUE))).contains("cut short or corrupt");
         assertThat(reason("a.fatbin", withLong(withLong(FATBIN, 20, 0), 24, 0))).contains("corrupt");
+        assertThat(reason("a.fatbin", Arrays.copyOf(withLong(FATBIN, 8, 0), 16)))
+                .contains("no entries");
+        assertThat(reason("a.ptx", ".version 8.0\n.target sm_80\n.visible .entry k()".getBytes(UTF_8)))
+                .contains("cut short");
+        assertThat(reason("a.jar", Fixtures.zip(Map.of("libk.so", "oid sha256:1\nsize 9\n".getBytes(UTF_8)))))
+                .contains("Git LFS");
+        assertThat(reason("a.jar", Fixtures.zip(Map.of("libk.so", Arrays.copyOf(ELF, 3)))))
+                .contains("corrupt");
         assertThat(reason("a.so", withLong(ELF, 40, Long.MAX_VALUE))).contains("the section table");
         assertThat(reason("a.jar", Fixtures.zip(Map.of("libk.so", new byte[0]))))
                 .isEqualTo("the file is empty");
@@ -160,7 +168,7 @@ class BadFilesTest {
             assertThat(codes(check(file, "470", "RTX 5090"))).containsExactly("no-cuda");
             assertThat(inspect(file).toText()).contains("no CUDA");
         }
-        assertThat(outcome(check(Fixtures.write(folder.resolve("train.py"), "#!/usr/bin/env python3\n"), "580", "T4")))
+        assertThat(outcome(check(Fixtures.write(folder.resolve("train.py"), "import torch\n"), "580", "T4")))
                 .isEqualTo("unknown not-a-binary");
     }
 

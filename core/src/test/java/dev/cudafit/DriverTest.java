@@ -14,9 +14,9 @@ import dev.cudafit.result.Question;
 import dev.cudafit.result.Verdict;
 import dev.cudafit.testing.ElfFile;
 import dev.cudafit.testing.PeFile;
+import dev.cudafit.testing.Tree;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -114,11 +114,14 @@ class DriverTest {
                 .fatbins(container("12.4", "sm_80", "compute_80:8.4"))
                 .write(folder.resolve("app"));
 
-        assertThat(check(file, Target.of("580")).answers())
-                .isEqualTo(Map.of(Question.DRIVER, Verdict.COMPATIBLE, Question.GPU_CODE, Verdict.UNKNOWN));
-        assertThat(check(file, Target.unstated().withGpu("A100")).answers())
-                .isEqualTo(Map.of(Question.DRIVER, Verdict.UNKNOWN, Question.GPU_CODE, Verdict.COMPATIBLE));
-        assertThat(check(file, Target.unstated().withGpu("H100")).answers())
+        Host bare = new Tree(folder.resolve("root")).host();
+
+        assertThat(bare.check(List.of(file), Target.of("580")).answers())
+                .containsEntry(Question.DRIVER, Verdict.COMPATIBLE)
+                .containsEntry(Question.GPU_CODE, Verdict.UNKNOWN);
+        assertThat(bare.check(List.of(file), Target.unstated().withGpu("A100")).answers())
+                .containsEntry(Question.GPU_CODE, Verdict.COMPATIBLE);
+        assertThat(bare.check(List.of(file), Target.unstated().withGpu("H100")).answers())
                 .containsEntry(Question.GPU_CODE, Verdict.UNKNOWN);
         assertThat(outcome(check(file, Target.unstated().withGpu("T4")))).isEqualTo("incompatible no-kernel-image 209");
         assertThat(outcome(check(program(7), "580", "T4"))).isEqualTo("unknown toolkit-unknown");

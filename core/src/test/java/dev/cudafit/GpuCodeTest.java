@@ -61,7 +61,7 @@ class GpuCodeTest {
             12.4, sm_90a | sm_80, 580, A100, compatible
             12.4, sm_90 | sm_80, 580, A100, compatible
             12.4, sm_70 | compute_70:8.4, 535, A100, incompatible ptx-too-new 222
-            12.4, sm_80, 550, Jetson AGX Orin, unsupported cubin-unguaranteed
+            12.4, sm_80, 550, 8.7, unsupported cubin-unguaranteed
             12.8, sm_100, 580, 10.1, unknown gpu-code-unknown
             13.0, compute_80:9.9, 615, H100, incompatible ptx-too-new 222
             13.0, compute_80:9.9, 700, H100, unknown gpu-code-unknown

@@ -84,6 +84,14 @@ class RealProgramsTest {
     }
 
     @Test
+    void aDebugBuildWithNoKernelsRunsAnywhere() {
+        Path source = Fixtures.write(folder.resolve("host.cu"), "int main() { void *p; return cudaMalloc(&p, 1); }\n");
+
+        assertThat(outcome(check(nvcc("13.2.51", "host", "-G -arch=sm_80", source), "580", "H100")))
+                .isEqualTo("compatible");
+    }
+
+    @Test
     void oneObjectForAnOlderGpuMakesALibraryUnsupported() {
         String forA100 = "-Xcompiler -fPIC -c -gencode arch=compute_80,code=sm_80";
         Path narrow = nvcc("13.2.51", "narrow.o", forA100, SOURCES.resolve("kernel.cu"));

@@ -1,32 +1,28 @@
 package dev.cudafit.cli;
 
-import dev.cudafit.Report;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
+import org.apache.commons.cli.Option;
 
-@Command(name = "check", description = "Say whether files will run on a machine; if not, why, and what fixes it.")
-final class CheckCommand extends Subcommand {
-    @Parameters(
-            paramLabel = "FILE",
-            arity = "1..*",
-            description = "A program, library, jar, wheel, folder, fatbin, cubin or PTX file.")
-    private List<Path> files = new ArrayList<>();
-
-    @Mixin
-    private TargetOptions target = new TargetOptions();
-
-    @Option(names = "--strict", description = "Exit with 1 for what is unsupported, too.")
-    private boolean isStrict;
+final class CheckCommand implements Command {
+    private static final Option TREE = Flags.flag("tree", "Also show the file that the loader takes for each library.");
 
     @Override
-    public Integer call() {
-        Report report = host().check(files, target.toTarget());
-        print(report::toText, report::toJson);
-        return finish(report.unreadable(), ExitStatus.of(report.verdict(), isStrict));
+    public String usage() {
+        return "check FILE...";
+    }
+
+    @Override
+    public String summary() {
+        return "Say whether programs, libraries, jars, wheels, folders or GPU code will run.";
+    }
+
+    @Override
+    public List<Option> options() {
+        return Flags.judging(TREE, Flags.VERBOSE);
+    }
+
+    @Override
+    public int run(Invocation call) {
+        return call.report(call.host().check(call.files()), call.has(TREE) || call.has(Flags.VERBOSE));
     }
 }

@@ -1,28 +1,34 @@
 package dev.cudafit.cli;
 
 import dev.cudafit.Inspection;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
+import org.apache.commons.cli.Option;
 
-@Command(name = "inspect", description = "Show what files hold and need, and the drivers and GPUs that they run on.")
-final class InspectCommand extends Subcommand {
-    @Parameters(
-            paramLabel = "FILE",
-            arity = "1..*",
-            description = "A program, library, jar, wheel, folder, fatbin, cubin or PTX file.")
-    private List<Path> files = new ArrayList<>();
-
-    @Option(names = "--deep", description = "Scan whole files, for GPU code outside the fatbin sections.")
-    private boolean isDeep;
+final class InspectCommand implements Command {
+    private static final Option DEEP =
+            Flags.flag("deep", "Scan whole files, for GPU code outside the fatbin sections.");
 
     @Override
-    public Integer call() {
-        Inspection inspection = isDeep ? host().inspectDeeply(files) : host().inspect(files);
-        print(inspection::toText, inspection::toJson);
-        return finish(inspection.unreadable(), ExitStatus.PASS);
+    public String usage() {
+        return "inspect FILE...";
+    }
+
+    @Override
+    public String summary() {
+        return "Show what files hold and need, and the drivers and GPUs that they run on.";
+    }
+
+    @Override
+    public List<Option> options() {
+        return List.of(DEEP);
+    }
+
+    @Override
+    public int run(Invocation call) {
+        Inspection inspection = call.has(DEEP)
+                ? call.host().inspectDeeply(call.files())
+                : call.host().inspect(call.files());
+        call.print(inspection::toText, inspection::toJson);
+        return call.finish(inspection.unreadable(), ExitStatus.PASS);
     }
 }

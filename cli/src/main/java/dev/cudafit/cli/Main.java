@@ -5,39 +5,22 @@ import static java.util.function.Predicate.not;
 
 import dev.cudafit.CudaFit;
 import dev.cudafit.Host;
+import dev.cudafit.model.Words;
 import dev.cudafit.result.BadInputException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.TypeConversionException;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.DefaultParser;
+import org.apache.commons.cli.Options;
+import org.apache.commons.cli.ParseException;
+import org.apache.commons.cli.UnrecognizedOptionException;
 
 /** The {@code cudafit} command. */
-@Command(
-        name = "cudafit",
-        description = "Will this CUDA program run on that machine; if not, why, and what fixes it?",
-        subcommands = {CheckCommand.class, InspectCommand.class},
-        mixinStandardHelpOptions = true,
-        scope = CommandLine.ScopeType.INHERIT,
-        versionProvider = Main.Release.class,
-        exitCodeListHeading = "%nExit status:%n",
-        exitCodeList = {
-            "0:compatible, or unsupported",
-            "1:incompatible, or unsupported under --strict",
-            "2:bad usage, or unreadable input",
-            "3:unknown"
-        })
 public final class Main {
-    final Host host;
-    final Terminal terminal;
+    private static final List<Command> COMMANDS = List.of(
+            new DoctorCommand(), new CheckCommand(), new InspectCommand(), new FindCommand(), new SnapshotCommand());
 
-    private Main(Host host, Terminal terminal) {
-        this.host = host;
-        this.terminal = terminal;
-    }
+    private Main() {}
 
     /** Runs the command, and ends the process with its status. */
     public static void main(String[] arguments) {
@@ -45,57 +28,77 @@ public final class Main {
     }
 
     static int run(Host host, Terminal terminal, String... arguments) {
-        try (Progress progress = new Progress(terminal.err())) {
-            return new Main(host.withProgress(progress), terminal).execute(arguments);
-        }
-    }
-
-    private int execute(String... arguments) {
         boolean wantsJson = Stream.of(arguments).takeWhile(not("--"::equals)).anyMatch("--json"::equals);
-        CommandLine command = new CommandLine(this)
-                .setOut(terminal.out())
-                .setErr(terminal.err())
-                .setColorScheme(CommandLine.Help.defaultColorScheme(
-                        terminal.hasColour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
-                .setExpandAtFiles(false)
-                .registerConverter(Path.class, Main::toPath)
-                .setParameterExceptionHandler(
-                        (failure, all) -> terminal.refuse(failure.getMessage(), help(failure), wantsJson))
-                .setExecutionExceptionHandler(
-                        (failure, in, parsed) -> terminal.refuse(describe(failure), List.of(), wantsJson));
-        try {
-            return command.execute(arguments);
+        try (Progress progress = new Progress(terminal.err())) {
+            return dispatch(host.withProgress(progress), terminal, List.of(arguments));
+        } catch (UsageException e) {
+            return terminal.refuse(e.getMessage(), List.of("see cudafit --help"), wantsJson);
+        } catch (BadInputException e) {
+            return terminal.refuse(e.getMessage(), List.of(), wantsJson);
         } catch (OutOfMemoryError e) {
             return terminal.refuse("ran out of memory", List.of("give Java more: CUDAFIT_JAVA_OPTS=-Xmx4g"), wantsJson);
+        } catch (RuntimeException | StackOverflowError e) {
+            return terminal.refuse("a fault in cudafit: " + e, List.of(), wantsJson);
         }
     }
 
-    /** Java takes an empty path for the working folder, but here it is a shell variable that was never set. */
-    private static Path toPath(String typed) {
-        if (typed.isEmpty()) {
-            throw new TypeConversionException("the path is empty");
+    private static int dispatch(Host host, Terminal terminal, List<String> arguments) {
+        String first = arguments.isEmpty() ? "-" : arguments.get(0);
+        switch (first) {
+            case "-h", "--help", "help" -> terminal.printText(Help.ofAll(COMMANDS));
+            case "-V", "--version" ->
+                terminal.printText("cudafit "
+                        + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(not packaged)")
+                        + "\n");
+            default -> {
+                // With no command, the options are doctor's.
+                return first.startsWith("-")
+                        ? run(COMMANDS.get(0), host, terminal, arguments)
+                        : run(named(first), host, terminal, arguments.subList(1, arguments.size()));
+            }
         }
-        return Path.of(typed);
+        return ExitStatus.PASS;
     }
 
-    private static List<String> help(ParameterException failure) {
-        Stream<String> suggestions = failure instanceof CommandLine.UnmatchedArgumentException unmatched
-                ? unmatched.getSuggestions().stream().limit(1).map(name -> "did you mean " + name + "?")
-                : Stream.empty();
-        String usage = "see " + failure.getCommandLine().getCommandSpec().qualifiedName() + " --help";
-        return Stream.concat(suggestions, Stream.of(usage)).toList();
+    private static Command named(String name) {
+        return COMMANDS.stream()
+                .filter(command -> command.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> unknown("command", name, COMMANDS.stream().map(Command::name)));
     }
 
-    private static @Nullable String describe(Exception failure) {
-        return failure instanceof BadInputException ? failure.getMessage() : "a fault in cudafit: " + failure;
-    }
-
-    static final class Release implements CommandLine.IVersionProvider {
-        @Override
-        public String[] getVersion() {
-            return new String[] {
-                "cudafit " + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(not packaged)")
-            };
+    private static int run(Command command, Host host, Terminal terminal, List<String> arguments) {
+        Options options = new Options();
+        Stream.concat(command.options().stream(), Flags.OF_EVERY_COMMAND.stream())
+                .forEach(options::addOption);
+        Invocation invocation = new Invocation(command, parse(options, arguments), host, terminal);
+        if (invocation.has(Flags.HELP)) {
+            terminal.printText(Help.of(command, options));
+            return ExitStatus.PASS;
         }
+        return command.run(invocation);
+    }
+
+    private static CommandLine parse(Options options, List<String> arguments) {
+        try {
+            // An abbreviation that works today would break when a later release adds an option.
+            return DefaultParser.builder()
+                    .setAllowPartialMatching(false)
+                    .setStripLeadingAndTrailingQuotes(false)
+                    .get()
+                    .parse(options, arguments.toArray(String[]::new));
+        } catch (UnrecognizedOptionException e) {
+            throw unknown(
+                    "option", e.getOption(), options.getOptions().stream().map(option -> "--" + option.getLongOpt()));
+        } catch (ParseException e) {
+            throw new UsageException(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static UsageException unknown(String kind, String typed, Stream<String> known) {
+        return new UsageException("there is no " + kind + " '" + typed + "'"
+                + Words.nearest(typed, known.toList())
+                        .map(near -> "; did you mean " + near + "?")
+                        .orElse(""));
     }
 }

@@ -7,6 +7,7 @@ import dev.cudafit.report.Envelope;
 import dev.cudafit.report.Page;
 import java.io.Console;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -50,16 +51,8 @@ final class Terminal {
         }
     }
 
-    PrintWriter out() {
-        return out;
-    }
-
     PrintWriter err() {
         return err;
-    }
-
-    boolean hasColour() {
-        return hasColour;
     }
 
     void printText(String text) {
@@ -69,6 +62,16 @@ final class Terminal {
                                 .replaceAll(heading -> "\033[1;" + COLOURS.get(heading.group(1)) + "m$0\033[0m")
                         : text);
         out.flush();
+    }
+
+    /** Exactly as it is, unless a person is reading. */
+    void printPath(Path path) {
+        out.println(hasColour ? Page.escape(path.toString()) : path);
+    }
+
+    void printToError(String text) {
+        err.print(text);
+        err.flush();
     }
 
     void printJson(String json) {

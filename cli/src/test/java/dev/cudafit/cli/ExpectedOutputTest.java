@@ -29,6 +29,7 @@ class ExpectedOutputTest {
     @BeforeAll
     static void writeFiles() throws IOException {
         Files.copy(Fixtures.CHECKOUT.resolve("samples/saxpy.fatbin"), folder.resolve("saxpy.fatbin"));
+        Files.copy(Fixtures.CHECKOUT.resolve("samples/machine.json"), folder.resolve("machine.json"));
         ElfFile partial = ElfFile.library("libpartial.so")
                 .needs("libcudart.so.12", "libcublas.so.12", "libc.so.6")
                 .fatbins(container("12.4", "sm_80"), container("12.4", "sm_80", "sm_90", "compute_90:8.4"));
@@ -57,7 +58,10 @@ class ExpectedOutputTest {
             driver-too-old, 1, check @app13 --driver 535.104.05 --gpu T4
             partial, 0, check @libpartial.so --driver 580.178.04 --gpu A100 --gpu H100
             jar, 0, check @app.jar --driver 550.54.15 --gpu A100
-            no-gpu, 3, check @app13 --driver 580.178.04
+            doctor, 1, --snapshot @machine.json
+            find, 0, find nvJitLink --all --snapshot @machine.json
+            not-found, 1, find cudnn --snapshot @machine.json
+            tree, 1, check @libpartial.so --tree --snapshot @machine.json
             no-cuda, 0, check @plain --driver 580.178.04 --gpu T4
             one-unreadable, 2, check @empty.so @app13 --driver 580.178.04 --gpu T4
             cuda-version, 2, check @app13 --driver 12.4 --gpu T4
@@ -98,6 +102,12 @@ class ExpectedOutputTest {
     }
 
     @Test
+    void findPrintsThePathAlone() {
+        assertThat(Cli.run("find", "nvcc", "--snapshot", folder.resolve("machine.json")))
+                .isEqualTo(new Ran(0, "/usr/local/cuda/bin/nvcc\n", ""));
+    }
+
+    @Test
     void strictFailsWhatIsUnsupported() {
         assertThat(Cli.run("check", folder.resolve("libpartial.so"), "--driver", "580", "--gpu", "H100", "--strict")
                         .status())
@@ -120,7 +130,7 @@ class ExpectedOutputTest {
     @ParameterizedTest
     @CsvSource({
         "chekc x, did you mean",
-        "check, Missing required parameter",
+        "check, too few arguments",
         "check x --gpu Radeon, does not know the GPU",
         "check x --driver 535 --platform macos, not a platform that CUDA runs on",
         "check x --driver 537.13 --compat 580, only on Linux",

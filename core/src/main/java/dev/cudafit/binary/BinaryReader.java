@@ -5,7 +5,6 @@ import dev.cudafit.facts.GpuCode;
 import dev.cudafit.facts.Linkage;
 import dev.cudafit.facts.Tally;
 import java.io.IOException;
-import java.nio.BufferUnderflowException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,32 +28,22 @@ public final class BinaryReader {
 
     /** Reads any format but a zip archive. */
     public static Binary read(Bytes file, Format format, Depth depth) throws IOException {
-        try {
-            return switch (format) {
-                case ELF, PE, COFF -> readHost(file, open(file, format), depth);
-                case STATIC_ARCHIVE -> readArchive(file, depth);
-                case FATBIN -> readFatbin(file);
-                case CUBIN ->
-                    Binary.of(
-                            Binary.Kind.CUBIN,
-                            List.of(new Tally(Cubin.read(file).asContainer(), 1)),
-                            false);
-                case PTX -> Ptx.read(file);
-                case SCRIPT -> Binary.of(Binary.Kind.SCRIPT, List.of(), false);
-                case TEXT -> Binary.of(Binary.Kind.TEXT, List.of(), false);
-                case EMPTY -> throw new MalformedException("the file is empty");
-                case FOREIGN ->
-                    throw new MalformedException(
-                            "not code for 64-bit Linux or Windows, which is all that cudafit reads");
-                case ZIP, UNRECOGNISED ->
-                    throw new MalformedException(
-                            "corrupt, or not a format that cudafit reads "
-                                    + "(ELF, PE, static library, fatbin, cubin, PTX, jar or wheel); unpack other archives first");
-            };
-        } catch (IndexOutOfBoundsException | BufferUnderflowException e) {
-            // Tables are copied into buffers of their stated size, whose own checks catch an offset past the end.
-            throw MalformedException.corrupt("an offset points outside its table");
-        }
+        return MalformedException.guard(() -> switch (format) {
+            case ELF, PE, COFF -> readHost(file, open(file, format), depth);
+            case STATIC_ARCHIVE -> readArchive(file, depth);
+            case FATBIN -> readFatbin(file);
+            case CUBIN ->
+                Binary.of(Binary.Kind.CUBIN, List.of(new Tally(Cubin.read(file).asContainer(), 1)), false);
+            case PTX -> Ptx.read(file);
+            case SCRIPT -> Binary.of(Binary.Kind.SCRIPT, List.of(), false);
+            case TEXT -> Binary.of(Binary.Kind.TEXT, List.of(), false);
+            case EMPTY -> throw new MalformedException("the file is empty");
+            case FOREIGN ->
+                throw new MalformedException("not code for 64-bit Linux or Windows, which is all that cudafit reads");
+            case ZIP, UNRECOGNISED ->
+                throw new MalformedException("corrupt, or not a format that cudafit reads "
+                        + "(ELF, PE, static library, fatbin, cubin, PTX, jar or wheel); unpack other archives first");
+        });
     }
 
     private static HostCode open(Bytes file, Format format) throws IOException {
@@ -62,6 +51,10 @@ public final class BinaryReader {
     }
 
     private static Binary readHost(Bytes file, HostCode host, Depth depth) throws IOException {
+        if (!host.platform().canRunCuda()) {
+            throw new MalformedException(
+                    "corrupt, or not code for Linux or Windows on x86-64 or AArch64, where CUDA runs");
+        }
         Linkage linkage = host.linkage();
         boolean hasSharedRuntime = linkage.allNeeded().stream().anyMatch(name -> name.matches("(?i)(lib)?cudart.*"));
         Binary binary = new Binary(
@@ -81,6 +74,10 @@ public final class BinaryReader {
     private static Binary readFatbin(Bytes file) throws IOException {
         Tallies containers = new Tallies();
         Fatbin.readAll(file, (container, offset) -> containers.add(container));
+        if (containers.toList().stream()
+                .allMatch(tally -> tally.container().entries().isEmpty())) {
+            throw MalformedException.corrupt("the fatbin has no entries");
+        }
         return Binary.of(Binary.Kind.FATBIN, containers.toList(), false);
     }
 

@@ -108,9 +108,13 @@ public final class Bytes {
 
     /** A copy in memory, for a table that is read all over. */
     public Bytes buffered(String what) throws IOException {
+        return of(toArray(what));
+    }
+
+    byte[] toArray(String what) throws IOException {
         byte[] copy = new byte[sizeInMemory(what)];
         fill(copy, 0);
-        return of(copy);
+        return copy;
     }
 
     private int sizeInMemory(String what) throws MalformedException {

@@ -23,8 +23,7 @@ final class CudartScan {
 
     static Optional<EmbeddedRuntime> find(HostCode host) throws IOException {
         for (HostCode.Section section : host.sections()) {
-            if ((section.name().startsWith(".rodata") || section.name().equals(".rdata"))
-                    && hasMessage(section.bytes())) {
+            if (section.isConstants() && hasMessage(section.bytes())) {
                 return Optional.of(new EmbeddedRuntime(version(host)));
             }
         }
@@ -40,7 +39,7 @@ final class CudartScan {
     }
 
     /** cudart stores its version through a pointer in two functions; Windows builds may keep only one. */
-    private static Optional<CudaVersion> version(HostCode host) throws IOException {
+    static Optional<CudaVersion> version(HostCode host) throws IOException {
         List<CudaVersion> seen = new ArrayList<>();
         for (HostCode.Section section : host.sections()) {
             long end = section.isCode() ? section.bytes().size() : 0;

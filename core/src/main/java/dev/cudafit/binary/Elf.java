@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** A 64-bit little-endian ELF file: its header, sections and segments, as the System V ABI lays them out. */
 final class Elf implements HostCode {
@@ -22,6 +23,7 @@ final class Elf implements HostCode {
     private static final int EM_X86_64 = 62;
     private static final int EM_AARCH64 = 183;
     private static final int EM_CUDA = 190;
+    private static final int LAST_MACHINE = 1000;
     private static final int SHT_NOBITS = 8;
     private static final int SHF_EXECINSTR = 4;
     private static final int PF_X = 1;
@@ -70,6 +72,9 @@ final class Elf implements HostCode {
     private static Platform platformOf(ByteBuffer header) throws MalformedException {
         if (header.get(4) != 2 || header.get(5) != 1 || header.get(6) != 1) {
             throw MalformedException.corrupt("the ELF header names no valid class, byte order or version");
+        }
+        if (header.getChar(18) > LAST_MACHINE) {
+            throw MalformedException.corrupt("the ELF header names no known processor");
         }
         Platform.Cpu cpu = switch (header.getChar(18)) {
             case EM_X86_64 -> Platform.Cpu.X86_64;
@@ -169,5 +174,15 @@ final class Elf implements HostCode {
     @Override
     public Symbols symbols() throws IOException {
         return new ElfSymbols(dynamic).read();
+    }
+
+    @Override
+    public Symbols symbolVersions() throws IOException {
+        return new ElfSymbols(dynamic).readVersions();
+    }
+
+    @Override
+    public Optional<Bytes> codeOf(String function) throws IOException {
+        return new ElfSymbols(dynamic).codeOf(function);
     }
 }

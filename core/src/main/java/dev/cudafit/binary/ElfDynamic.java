@@ -77,7 +77,10 @@ final class ElfDynamic {
 
     /** The bytes from the address that {@code tag} holds to the end of its segment. */
     Bytes table(long tag, String what) throws MalformedException {
-        long address = value(tag);
+        return at(value(tag), what);
+    }
+
+    Bytes at(long address, String what) throws MalformedException {
         for (Elf.Segment segment : segments) {
             long offset = address - segment.address();
             if (segment.type() == Elf.PT_LOAD

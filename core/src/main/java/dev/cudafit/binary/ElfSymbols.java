@@ -1,5 +1,6 @@
 package dev.cudafit.binary;
 
+import dev.cudafit.facts.Exports;
 import dev.cudafit.facts.Symbols;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.LongStream;
 
 /** The dynamic symbol table and its GNU symbol versions. */
 final class ElfSymbols {
@@ -26,6 +28,7 @@ final class ElfSymbols {
     private static final int VER_FLG_WEAK = 2;
     private static final int SYMBOL_BYTES = 24;
     private static final int VERSION_INDEX = 0x7fff;
+    private static final int FIRST_VERSION = 2;
 
     private final ElfDynamic dynamic;
     private final Map<Integer, String> versionNames = new HashMap<>();
@@ -38,24 +41,52 @@ final class ElfSymbols {
         this.dynamic = dynamic;
     }
 
-    Symbols read() throws IOException {
-        List<Symbols.Import> imports = new ArrayList<>();
-        Set<String> exports = new LinkedHashSet<>();
+    Symbols readVersions() throws IOException {
         if (dynamic.has(DT_SYMTAB)) {
-            Strings strings = new Strings(dynamic.stringTable().buffered("the dynamic string table"));
+            Strings strings = new Strings(dynamic.stringTable());
             readDefinitions(strings);
             readNeeds(strings);
-            readSymbols(strings, imports, exports);
         }
-        return new Symbols(imports, exports, neededVersions, definedVersions);
+        return new Symbols(List.of(), Optional.empty(), neededVersions, definedVersions);
     }
 
-    private void readSymbols(Strings strings, List<Symbols.Import> imports, Set<String> exports) throws IOException {
-        long count = symbolCount();
-        ByteBuffer symbols = table(DT_SYMTAB, count * SYMBOL_BYTES, "the dynamic symbol table");
+    Symbols read() throws IOException {
+        readVersions();
+        List<Symbols.Import> imports = new ArrayList<>();
+        LongStream.Builder exports = LongStream.builder();
+        if (dynamic.has(DT_SYMTAB)) {
+            readSymbols(imports, exports);
+        }
+        return new Symbols(imports, Optional.of(Exports.of(exports.build())), neededVersions, definedVersions);
+    }
+
+    Optional<Bytes> codeOf(String function) throws IOException {
+        if (!dynamic.has(DT_SYMTAB)) {
+            return Optional.empty();
+        }
+        NameTable names = new NameTable(dynamic.stringTable());
+        ByteBuffer symbols = symbolTable();
+        long wanted = Exports.hash(function);
+        for (int at = SYMBOL_BYTES; at < symbols.limit(); at += SYMBOL_BYTES) {
+            if (symbols.getChar(at + 6) != 0 && names.hash(symbols.getInt(at)) == wanted) {
+                return Optional.of(
+                        dynamic.at(symbols.getLong(at + 8), function).slice(0, symbols.getLong(at + 16), function));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private ByteBuffer symbolTable() throws IOException {
+        return table(DT_SYMTAB, symbolCount() * SYMBOL_BYTES, "the dynamic symbol table");
+    }
+
+    private void readSymbols(List<Symbols.Import> imports, LongStream.Builder exports) throws IOException {
+        NameTable names = new NameTable(dynamic.stringTable());
+        ByteBuffer symbols = symbolTable();
+        int count = symbols.limit() / SYMBOL_BYTES;
         ByteBuffer versions = dynamic.has(DT_VERSYM)
-                ? table(DT_VERSYM, count * Character.BYTES, "the symbol version table")
-                : ByteBuffer.allocate((int) count * Character.BYTES);
+                ? table(DT_VERSYM, (long) count * Character.BYTES, "the symbol version table")
+                : ByteBuffer.allocate(count * Character.BYTES);
         for (int index = 1; index < count; index++) {
             int at = index * SYMBOL_BYTES;
             int binding = (symbols.get(at + 4) & 0xff) >> 4;
@@ -63,13 +94,22 @@ final class ElfSymbols {
             if (binding == STB_LOCAL || (binding == STB_WEAK && !isDefined)) {
                 continue;
             }
-            String name = strings.at(Integer.toUnsignedLong(symbols.getInt(at)));
-            int versionIndex = versions.getChar(index * Character.BYTES) & VERSION_INDEX;
-            Optional<String> version = Optional.ofNullable(versionNames.get(versionIndex));
-            if (isDefined) {
-                exports.add(version.map(known -> name + "@" + known).orElse(name));
-            } else {
-                imports.add(new Symbols.Import(name, version, Optional.ofNullable(versionLibraries.get(versionIndex))));
+            int versym = versions.getChar(index * Character.BYTES);
+            String version = versionNames.get(versym & VERSION_INDEX);
+            if (!isDefined) {
+                imports.add(new Symbols.Import(
+                        names.text(symbols.getInt(at)),
+                        Optional.ofNullable(version),
+                        Optional.ofNullable(versionLibraries.get(versym & VERSION_INDEX))));
+                continue;
+            }
+            long name = names.hash(symbols.getInt(at));
+            // A reference with no version takes a hidden definition only if it is the library's oldest.
+            if (versym <= VERSION_INDEX || (versym & VERSION_INDEX) <= FIRST_VERSION) {
+                exports.add(name);
+            }
+            if (!definedVersions.isEmpty()) {
+                exports.add(Exports.extend(Exports.extend(name, "@"), version == null ? "" : version));
             }
         }
     }

@@ -16,6 +16,7 @@ final class EmbeddedCode {
     };
 
     private final Tallies found = new Tallies();
+    private int fatbins;
     private int falseStarts;
 
     private EmbeddedCode() {}
@@ -58,7 +59,7 @@ final class EmbeddedCode {
         Fatbin code;
         try {
             if (signature.equals(Fatbin.SIGNATURE)) {
-                code = Fatbin.read(candidate);
+                code = Fatbin.read(candidate, fatbins++);
             } else {
                 Cubin cubin = Cubin.read(candidate);
                 code = new Fatbin(cubin.asContainer(), cubin.size());

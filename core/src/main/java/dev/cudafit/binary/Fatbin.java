@@ -27,8 +27,11 @@ record Fatbin(Container container, long size) {
     private static final long FLAG_EXACT = 0x100000;
     private static final long FLAG_FAMILY = 0x200000;
 
-    /** Reads the container that {@code bytes} begins with. */
-    static Fatbin read(Bytes bytes) throws IOException {
+    /** In a file with more containers than this, one that is wrongly taken to have kernels decides nothing. */
+    private static final int CLOSELY_READ = 32;
+
+    /** Reads the container that {@code bytes} begins with, after {@code earlier} others. */
+    static Fatbin read(Bytes bytes, int earlier) throws IOException {
         ByteBuffer header = bytes.read(0, HEADER_BYTES, "a fatbin header");
         if (!ISO_8859_1.decode(header.slice(0, 8)).toString().equals(SIGNATURE)) {
             throw MalformedException.corrupt("there is no valid fatbin header where one should begin");
@@ -51,17 +54,18 @@ record Fatbin(Container container, long size) {
             payloads.add(new Payload(code, payload, isStored ? payload.size() : entry.getLong(56), entry.getChar(24)));
             at += headerSize + payload.size();
         }
-        return new Fatbin(Payload.container(payloads), HEADER_BYTES + body.size());
+        return new Fatbin(Payload.container(payloads, earlier < CLOSELY_READ), HEADER_BYTES + body.size());
     }
 
     /** Reads a section or file that holds containers back to back, with zeros for padding. */
     static void readAll(Bytes bytes, ContainerSink sink) throws IOException {
         long at = 0;
+        int count = 0;
         while (at < bytes.size()) {
             if (bytes.peek(at, 1).get() == 0) {
                 at += zeros(bytes.peek(at, 4096));
             } else {
-                Fatbin fatbin = read(bytes.from(at, "a fatbin"));
+                Fatbin fatbin = read(bytes.from(at, "a fatbin"), count++);
                 sink.accept(fatbin.container(), at);
                 at += fatbin.size();
             }

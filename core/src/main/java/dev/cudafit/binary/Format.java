@@ -56,7 +56,7 @@ public enum Format {
         if (Ptx.beginsLikePtx(text)) {
             return PTX;
         }
-        if (text.chars().allMatch(c -> c >= ' ' || Character.isWhitespace(c) || c == '\033')) {
+        if (text.chars().allMatch(c -> (c >= ' ' && c != 0x7f) || Character.isWhitespace(c) || c == '\033')) {
             return TEXT;
         }
         return start.startsWith("MZ") ? PE : Pe.isObject(head) ? COFF : UNRECOGNISED;

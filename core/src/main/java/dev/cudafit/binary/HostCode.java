@@ -7,11 +7,17 @@ import dev.cudafit.model.Platform;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /** A file of code for the processor, ELF or PE, in the terms that the two share. */
 public interface HostCode {
     /** A section, with its address once loaded. */
-    record Section(String name, long address, Bytes bytes, boolean isCode) {}
+    record Section(String name, long address, Bytes bytes, boolean isCode) {
+        boolean isConstants() {
+            return name.startsWith(".rodata") || name.equals(".rdata");
+        }
+    }
 
     Binary.Kind kind();
 
@@ -22,6 +28,16 @@ public interface HostCode {
     Linkage linkage() throws IOException;
 
     Symbols symbols() throws IOException;
+
+    /** The versions that the file needs and defines, which is far less to read than its symbols. */
+    default Symbols symbolVersions() throws IOException {
+        return new Symbols(List.of(), Optional.empty(), Map.of(), Set.of());
+    }
+
+    /** The code of an exported function, where the format records its size. */
+    default Optional<Bytes> codeOf(String function) throws IOException {
+        return Optional.empty();
+    }
 
     /** The strings of a version resource. */
     default Map<String, String> properties() throws IOException {

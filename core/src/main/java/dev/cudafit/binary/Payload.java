@@ -4,6 +4,7 @@ import dev.cudafit.facts.CodeEntry;
 import dev.cudafit.facts.Container;
 import dev.cudafit.facts.Toolkit;
 import dev.cudafit.result.CodeKind;
+import dev.cudafit.zstd.Zstd;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
@@ -20,22 +21,24 @@ record Payload(CodeEntry entry, Bytes bytes, long unpackedSize, int formatVersio
     private static final int SMALL = 32 << 10;
 
     /**
-     * zstd is not unpacked, so size decides. Cubins without kernels reach 2,256 bytes and the smallest kernel needs
+     * Where zstd is not unpacked, size decides. Cubins without kernels reach 2,256 bytes and the smallest kernel needs
      * 2,432; PTX without kernels is its three opening directives.
      */
     private static final int LARGEST_EMPTY_CUBIN = 2304;
 
     private static final int LARGEST_EMPTY_PTX = 80;
 
-    static Container container(List<Payload> payloads) throws IOException {
+    /** {@code opensZstd} asks for the slow and sure way with small zstd payloads. */
+    static Container container(List<Payload> payloads, boolean opensZstd) throws IOException {
         Optional<Payload> cubin = cheapest(payloads, CodeKind.CUBIN);
         Optional<Payload> ptx = cheapest(payloads, CodeKind.PTX);
-        Optional<Cubin> opened = cubin.isPresent() ? cubin.get().openCubin() : Optional.empty();
+        Optional<Bytes> contents = cubin.isPresent() ? cubin.get().small(opensZstd) : Optional.empty();
+        Optional<Cubin> opened = contents.isPresent() ? Optional.of(Cubin.read(contents.get())) : Optional.empty();
         boolean hasKernels;
         if (opened.isPresent()) {
             hasKernels = opened.get().hasCode();
         } else if (ptx.isPresent()) {
-            hasKernels = ptx.get().ptxHasKernels();
+            hasKernels = ptx.get().ptxHasKernels(opensZstd);
         } else {
             hasKernels = cubin.isPresent() ? cubin.get().mayHaveCode() : !payloads.isEmpty();
         }
@@ -54,17 +57,21 @@ record Payload(CodeEntry entry, Bytes bytes, long unpackedSize, int formatVersio
                         .thenComparingLong(Payload::unpackedSize));
     }
 
-    private Optional<Cubin> openCubin() throws IOException {
-        Optional<Bytes> contents = unpackedSize <= SMALL ? unpack(SMALL) : Optional.empty();
-        return contents.isPresent() ? Optional.of(Cubin.read(contents.get())) : Optional.empty();
+    private Optional<Bytes> small(boolean opensZstd) throws IOException {
+        if (unpackedSize < 0 || unpackedSize > SMALL) {
+            return Optional.empty();
+        }
+        return opensZstd && entry.compression() == CodeEntry.Compression.ZSTD
+                ? Zstd.unpack(bytes.peek(0, 2 * SMALL), (int) unpackedSize).map(Bytes::of)
+                : unpack(SMALL);
     }
 
     private boolean mayHaveCode() {
         return unpackedSize > LARGEST_EMPTY_CUBIN;
     }
 
-    private boolean ptxHasKernels() throws IOException {
-        Optional<Bytes> contents = unpackedSize <= SMALL ? unpack(SMALL) : Optional.empty();
+    private boolean ptxHasKernels(boolean opensZstd) throws IOException {
+        Optional<Bytes> contents = small(opensZstd);
         if (contents.isEmpty()) {
             return unpackedSize > LARGEST_EMPTY_PTX;
         }

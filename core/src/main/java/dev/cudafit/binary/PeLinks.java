@@ -1,16 +1,17 @@
 package dev.cudafit.binary;
 
+import dev.cudafit.facts.Exports;
 import dev.cudafit.facts.Linkage;
 import dev.cudafit.facts.Symbols;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToIntFunction;
+import java.util.stream.LongStream;
 
 /** A PE file's import, delay-import and export tables. */
 final class PeLinks {
@@ -47,16 +48,16 @@ final class PeLinks {
                 addImports(dll, imports);
             }
         }
-        Set<String> exports = new LinkedHashSet<>();
+        LongStream.Builder exports = LongStream.builder();
         Optional<ByteBuffer> directory = exportDirectory().filter(table -> table.getInt(24) != 0);
         if (directory.isPresent()) {
             ByteBuffer pointers = pe.at(directory.get().getInt(32))
                     .read(0, 4L * directory.get().getInt(24), "the export names");
             while (pointers.hasRemaining()) {
-                exports.add(name(pointers.getInt()));
+                exports.add(Exports.hash(name(pointers.getInt())));
             }
         }
-        return new Symbols(imports, exports, Map.of(), Set.of());
+        return new Symbols(imports, Optional.of(Exports.of(exports.build())), Map.of(), Set.of());
     }
 
     /** Imports by ordinal have no name to compare, and are left out. */

@@ -12,13 +12,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** PTX text, of which only the opening directives are read. */
 final class Ptx {
     static final String SIGNATURE = ".version";
 
     private static final String BYTE_ORDER_MARK = "\357\273\277";
-    private static final Pattern COMMENT = Pattern.compile("//[^\n]*+|/\\*(?s:.*?)(?:\\*/|\\z)");
+    private static final Pattern COMMENT = Pattern.compile("//[^\r\n]*+|/\\*(?s:.*?)(?:\\*/|\\z)");
     private static final Pattern OPENING = Pattern.compile("\\s*+\\.version\\s++(\\d{1,2}\\.\\d{1,2})\\s++"
             + "\\.target\\s++(?:\\w++\\s*+,\\s*+){0,4}?((?:sm|compute)_\\d{2,3}[af]?)\\b");
 
@@ -69,7 +70,8 @@ final class Ptx {
         int open = text.chars()
                 .map(c -> c == '{' || c == '(' ? 1 : c == '}' || c == ')' ? -1 : 0)
                 .sum();
-        if (open > 0) {
+        String unfinished = text.substring(Math.max(text.lastIndexOf('}'), text.lastIndexOf(';')) + 1);
+        if (open > 0 || Stream.of(".visible", ".entry", ".func").anyMatch(unfinished::contains)) {
             throw new MalformedException("cut short: the PTX ends inside a definition");
         }
     }

@@ -11,15 +11,24 @@ final class Strings {
 
     Strings(Bytes table) {
         this.table = table;
-        this.allowance = Math.min(table.size(), Limits.TABLE_BYTES) * MOST_OVERLAP + 16L * Limits.NAME_BYTES;
+        this.allowance = allowance(table);
     }
 
     String at(long offset) throws IOException {
         String name = table.string(offset);
-        allowance -= name.length() + 1;
-        if (allowance < 0) {
+        allowance = charge(allowance, name.length());
+        return name;
+    }
+
+    static long allowance(Bytes table) {
+        return Math.min(table.size(), Limits.TABLE_BYTES) * MOST_OVERLAP + 16L * Limits.NAME_BYTES;
+    }
+
+    /** What is left of an allowance after a name. */
+    static long charge(long allowance, int length) throws MalformedException {
+        if (allowance <= length) {
             throw MalformedException.corrupt("its names add up to far more than their table holds");
         }
-        return name;
+        return allowance - length - 1;
     }
 }

@@ -14,12 +14,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads a GPU's name or compute capability as people and tools write it. */
 public final class GpuNames {
     private static final Pattern CAPABILITY =
             Pattern.compile("(?:(?:sm|compute|cc)[-_ ]?)?(1\\d|[2-9])[.,]?(\\d)[af]?");
-    private static final Pattern BRAND = Pattern.compile("nvidia|geforce|tesla|jetson");
+    /** Brands, editions that share their model's capability, and the UUID that nvidia-smi -L adds. */
+    private static final Pattern NOISE = Pattern.compile(
+            "nvidia|geforce|tesla|jetson|\\(uuid:.*|(super|nvl|sxm\\d?|pcie|laptop|mobile|\\bgpu|\\b\\d{1,3} ?gb)\\b");
+
     private static final Pattern SERIES = Pattern.compile("^(?:rtx|gtx)(?=a?\\d)|^quadro(?=[kmp]\\d)");
     private static final List<Model> MODELS = new ArrayList<>();
 
@@ -46,18 +50,43 @@ public final class GpuNames {
         }
     }
 
+    /** One GPU, or several with commas between them. */
+    public static List<Gpu> parseAll(String typed) {
+        List<Optional<Gpu>> parts =
+                Stream.of(typed.split("[,;]", -1)).map(GpuNames::tryParse).toList();
+        return parts.stream().allMatch(Optional::isPresent)
+                ? parts.stream().flatMap(Optional::stream).toList()
+                : List.of(parse(typed));
+    }
+
     /** Accepts {@code h100}, {@code NVIDIA H100 80GB HBM3}, {@code rtx4090}, {@code sm_90}, 9.0 and 90. */
     public static Gpu parse(String typed) {
+        return tryParse(typed).orElseThrow(() -> unknown(typed));
+    }
+
+    private static Optional<Gpu> tryParse(String typed) {
         Matcher capability = CAPABILITY.matcher(Typed.clean(typed));
-        if (capability.matches()) {
-            return Gpu.of(new Capability(Integer.parseInt(capability.group(1)), Integer.parseInt(capability.group(2))));
-        }
-        return find(typed).orElseThrow(() -> unknown(typed));
+        return capability.matches()
+                ? Optional.of(Gpu.of(
+                        new Capability(Integer.parseInt(capability.group(1)), Integer.parseInt(capability.group(2)))))
+                : find(typed);
+    }
+
+    /** Empty for text that names no GPU, or two different ones. */
+    public static Optional<Gpu> find(String name) {
+        List<String> words = words(name);
+        Optional<Model> best = longestIn(words);
+        boolean namesAnother = best.flatMap(model -> longestIn(words.stream()
+                                .filter(word -> !model.key().contains(word))
+                                .toList())
+                        .filter(other ->
+                                !other.gpu().capability().equals(model.gpu().capability())))
+                .isPresent();
+        return best.filter(any -> !namesAnother).map(Model::gpu);
     }
 
     /** Matches whole words, the longest name first, so that A10 is not A100, nor GTX 960 a GTX 960M. */
-    public static Optional<Gpu> find(String name) {
-        List<String> words = words(name);
+    private static Optional<Model> longestIn(List<String> words) {
         Set<String> runs = new HashSet<>();
         for (int from = 0; from < words.size(); from++) {
             for (int to = from + 1; to <= Math.min(words.size(), from + 6); to++) {
@@ -69,8 +98,7 @@ public final class GpuNames {
                 .max(comparingInt(model -> model.key().length()))
                 .or(() -> MODELS.stream()
                         .filter(model -> model.shortKey().equals(letters(words)))
-                        .findFirst())
-                .map(Model::gpu);
+                        .findFirst());
     }
 
     /** Whether the GPU comes only with an Arm processor. */
@@ -80,7 +108,7 @@ public final class GpuNames {
     }
 
     private static List<String> words(String name) {
-        return Arrays.stream(BRAND.matcher(Typed.clean(name)).replaceAll(" ").split("[^a-z0-9]+"))
+        return Arrays.stream(NOISE.matcher(Typed.clean(name)).replaceAll(" ").split("[^a-z0-9]+"))
                 .filter(word -> !word.isEmpty())
                 .toList();
     }
@@ -90,12 +118,18 @@ public final class GpuNames {
     }
 
     private static BadInputException unknown(String typed) {
+        // A name with another number is another GPU, and following it would give a wrong verdict.
         List<String> keys = MODELS.stream().map(Model::key).toList();
-        String suggestion = Words.nearest(letters(words(typed)), keys)
+        String suggestion = Words.nearest(
+                        letters(words(typed)),
+                        keys.stream()
+                                .filter(key -> key.replaceAll("\\D", "").equals(typed.replaceAll("\\D", "")))
+                                .toList())
                 .flatMap(key -> MODELS.get(keys.indexOf(key)).gpu().name())
                 .map(name -> " (the nearest name is " + name + ")")
                 .orElse("");
-        return new BadInputException("cudafit does not know the GPU '" + typed + "'" + suggestion
-                + ". Give its compute capability, such as 8.6: nvidia-smi --query-gpu=compute_cap --format=csv");
+        return new BadInputException(
+                "cudafit does not know the GPU '" + typed + "'" + suggestion
+                        + ". Repeat --gpu for several, or give its compute capability, such as 8.6: nvidia-smi --query-gpu=compute_cap --format=csv");
     }
 }

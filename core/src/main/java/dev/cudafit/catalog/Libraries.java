@@ -1,10 +1,14 @@
 package dev.cudafit.catalog;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.cudafit.model.Version;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -30,11 +34,23 @@ public final class Libraries {
         }
     }
 
+    private static final Set<String> BEGINNINGS =
+            BY_STEM.keySet().stream().map(stem -> stem.substring(0, 3)).collect(toSet());
+
     private Libraries() {}
+
+    static List<Library> all() {
+        return BY_STEM.values().stream().distinct().toList();
+    }
 
     /** Recognises a SONAME, a DLL name or the name of a static library. */
     public static Optional<LibraryName> recognise(String fileName) {
         String lower = fileName.toLowerCase(Locale.ROOT);
+        // Most names in a system folder are not NVIDIA's, and this is far quicker than the patterns.
+        int start = lower.startsWith("lib") ? 3 : 0;
+        if (lower.length() < start + 3 || !BEGINNINGS.contains(lower.substring(start, start + 3))) {
+            return Optional.empty();
+        }
         Pattern pattern = lower.contains(".so") ? SHARED_OBJECT : lower.endsWith(".dll") ? DLL : STATIC;
         Matcher name = pattern.matcher(lower);
         if (!name.matches()) {

@@ -3,6 +3,7 @@ package dev.cudafit.catalog;
 import dev.cudafit.model.CudaVersion;
 import dev.cudafit.model.Version;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /**
  * A file name that belongs to one of NVIDIA's libraries.
@@ -13,6 +14,22 @@ public record LibraryName(String fileName, Library library, Optional<Version> su
     /** The oldest toolkit that ships a file of this name. It is a lower bound: libcurand.so.10 is in CUDA 10 to 13. */
     public Optional<CudaVersion> oldestToolkit() {
         return suffix.flatMap(numbers -> library.isNumberedLikeToolkit() ? asToolkit(numbers) : lookUp(numbers));
+    }
+
+    public ComponentId id() {
+        return ComponentId.library(library.name());
+    }
+
+    /** The one toolkit major that ships a file of this name, if there is only one. */
+    public OptionalInt toolkitMajor() {
+        return oldestToolkit().filter(any -> library.isNumberedLikeToolkit()).stream()
+                .mapToInt(CudaVersion::major)
+                .findFirst();
+    }
+
+    public boolean canBeFrom(int major) {
+        return toolkitMajor().orElse(major) == major
+                && oldestToolkit().map(oldest -> oldest.major() <= major).orElse(true);
     }
 
     private static Optional<CudaVersion> asToolkit(Version numbers) {

@@ -30,6 +30,13 @@ final class Table {
             return cell.isEmpty() || cell.equals("-") ? Optional.empty() : Optional.of(cell);
         }
 
+        /** A copy with one cell changed. */
+        Row with(String column, String cell) {
+            List<String> changed = new ArrayList<>(cells);
+            changed.set(columns.indexOf(column), cell);
+            return new Row(columns, changed);
+        }
+
         List<String> words(String column) {
             return find(column).map(cell -> List.of(cell.split(" "))).orElse(List.of());
         }

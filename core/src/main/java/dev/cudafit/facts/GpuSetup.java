@@ -11,13 +11,22 @@ import java.util.Optional;
  *
  * @param isPlatformCertain false if the platform is a guess, which only chooses among an archive's natives
  * @param driver the installed driver, whose kernel module is loaded
+ * @param standIn what to call the driver if it has no release, as on Jetson; {@code driver} is then the branch of the
+ *     same CUDA version
  * @param compat the forward-compatibility libcuda that programs load in its place
  */
 public record GpuSetup(
         Platform platform,
         boolean isPlatformCertain,
         Optional<DriverRelease> driver,
+        Optional<String> standIn,
         Optional<DriverRelease> compat,
         List<Gpu> gpus,
         JitSettings jit,
-        DriverCompatibility compatibility) {}
+        DriverCompatibility compatibility) {
+
+    /** For example "driver 580.178.04" or "Jetson Linux 35.3.1". */
+    public Optional<String> driverName() {
+        return standIn.or(() -> driver.map(release -> "driver " + release));
+    }
+}

@@ -1,5 +1,7 @@
 package dev.cudafit.facts;
 
+import static java.util.function.Predicate.not;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -9,23 +11,55 @@ import java.util.Set;
  * A file's dynamic symbols.
  *
  * @param imports those that must resolve; weak references are left out
- * @param exports {@code name}, or {@code name@version}
+ * @param exports empty if a snapshot kept only the versions. A library that defines versions lists each symbol without
+ *     one as {@code name@} too
  * @param neededVersions for each library, the symbol versions that it must define
  */
 public record Symbols(
         List<Import> imports,
-        Set<String> exports,
+        Optional<Exports> exports,
         Map<String, List<String>> neededVersions,
         Set<String> definedVersions) {
+
     /**
-     * One reference to a symbol.
+     * One reference to a symbol, written {@code library!name@version}.
      *
      * @param library the library that the linker saw it in; ELF records this only for versioned symbols
      */
     public record Import(String name, Optional<String> version, Optional<String> library) {
+        public static Import parse(String text) {
+            int start = text.indexOf('!') + 1;
+            int at = text.lastIndexOf('@');
+            return new Import(
+                    text.substring(start, at),
+                    Optional.of(text.substring(at + 1)).filter(not(String::isEmpty)),
+                    Optional.of(text.substring(0, start - 1)).filter(not(String::isEmpty)));
+        }
+
         @Override
         public String toString() {
-            return name + version.map(known -> "@" + known).orElse("");
+            return library.orElse("") + "!" + name + "@" + version.orElse("");
         }
+    }
+
+    /** As glibc matches: a reference with a version also takes a definition that has none. */
+    public boolean defines(long nameHash, Optional<String> version) {
+        if (exports.isEmpty()) {
+            return false;
+        }
+        if (version.isEmpty() || definedVersions.isEmpty()) {
+            return exports.get().has(nameHash);
+        }
+        long unversioned = Exports.extend(nameHash, "@");
+        return exports.get().has(Exports.extend(unversioned, version.get()))
+                || exports.get().has(unversioned);
+    }
+
+    public boolean defines(String name) {
+        return defines(Exports.hash(name), Optional.empty());
+    }
+
+    public Symbols versionsOnly() {
+        return new Symbols(List.of(), Optional.empty(), neededVersions, definedVersions);
     }
 }

@@ -14,6 +14,7 @@ public record Toolkit(CudaVersion version, Source source) {
 
     /** The evidence, best first. */
     public enum Source {
+        IDENTITY("its version", true),
         STATIC_CUDART("its static cudart", true),
         CUBIN("its cubins", true),
         PTX_ISA("its PTX version", true),

@@ -28,6 +28,7 @@ public record Diagnostic(
         FOUND,
         REQUIRED,
         COVERAGE,
+        SEARCHED,
         NOTE;
 
         @Override
@@ -63,8 +64,7 @@ public record Diagnostic(
     }
 
     public Diagnostic fix(String fix) {
-        List<String> all = Stream.concat(fixes.stream(), Stream.of(fix)).toList();
-        return new Diagnostic(kind, question, verdict, summary, facts, error, all);
+        return fix(List.of(fix));
     }
 
     /** For a fix that does not always exist. */
@@ -75,6 +75,22 @@ public record Diagnostic(
     /** The same fault in something that the program may never use. */
     public Diagnostic excused(String reason) {
         return new Diagnostic(kind, question, Verdict.COMPATIBLE, summary, facts, Optional.empty(), fixes).note(reason);
+    }
+
+    public Diagnostic atWorst(Verdict limit) {
+        return new Diagnostic(
+                kind, question, verdict.compareTo(limit) > 0 ? limit : verdict, summary, facts, error, fixes);
+    }
+
+    public Diagnostic fix(List<String> alternatives) {
+        return new Diagnostic(
+                kind,
+                question,
+                verdict,
+                summary,
+                facts,
+                error,
+                Stream.concat(fixes.stream(), alternatives.stream()).toList());
     }
 
     public Diagnostic answering(Question other) {

@@ -9,6 +9,18 @@ import java.util.Optional;
 /** Every kind of finding, in the order in which a program would meet them, so that causes sort before effects. */
 public enum FindingCode {
     WRONG_PLATFORM(Question.LOADING),
+    NOT_FOUND(Question.LOADING),
+    LIBRARY_MISSING(Question.LOADING),
+    SYMBOL_MISSING(Question.LOADING),
+    COMPANION_MISSING(Question.LOADING),
+    LOADING_UNKNOWN(Question.LOADING),
+
+    DRIVER_STUB(Question.DRIVER),
+    NO_DRIVER(Question.DRIVER),
+    WSL_LINUX_DRIVER(Question.DRIVER),
+    DRIVER_KERNEL_MISMATCH(Question.DRIVER),
+    NO_VISIBLE_GPU(Question.DRIVER),
+    FABRIC_MANAGER(Question.DRIVER),
 
     COMPAT_STALE(Question.DRIVER),
     COMPAT_UNSUPPORTED_GPU(Question.DRIVER),
@@ -19,6 +31,8 @@ public enum FindingCode {
     COMPAT_UNCONFIRMED(Question.DRIVER),
     NEWER_THAN_CATALOG(Question.DRIVER),
     TOOLKIT_UNKNOWN(Question.DRIVER),
+    NO_GPU(Question.DRIVER),
+    VERSIONS_EXPLAINED(Question.DRIVER),
     FORWARD_COMPATIBILITY(Question.DRIVER),
     MINOR_VERSION_COMPATIBILITY(Question.DRIVER),
 
@@ -34,6 +48,9 @@ public enum FindingCode {
     JIT_VARIABLES(Question.GPU_CODE),
     PTX_BYTE_ORDER_MARK(Question.GPU_CODE),
     NO_CUDA(Question.GPU_CODE),
+
+    UNREADABLE(Question.LOADING),
+    SYMBOLS_UNCHECKED(Question.LOADING),
 
     /** Belongs to whichever question its rule was answering. */
     RULE_FAILED(Question.DRIVER);

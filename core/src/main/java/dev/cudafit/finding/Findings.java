@@ -19,7 +19,13 @@ public record Findings(Map<Question, Verdict> answers, List<Diagnostic> all) {
 
     /** A question that was asked and has no finding is answered "compatible". */
     public static Findings of(Collection<Question> asked, Stream<Diagnostic> found) {
-        List<Diagnostic> sorted = found.distinct()
+        List<Diagnostic> all = found.distinct().toList();
+        // A driver that does not start has no release worth asking for.
+        boolean driverFails = all.stream()
+                .anyMatch(
+                        finding -> finding.question() == Question.DRIVER && finding.verdict() == Verdict.INCOMPATIBLE);
+        List<Diagnostic> sorted = all.stream()
+                .filter(finding -> !driverFails || finding.kind() != FindingCode.DRIVER_UNKNOWN)
                 .sorted(comparing(Diagnostic::verdict, reverseOrder()).thenComparing(Diagnostic::kind))
                 .toList();
         Map<Question, Verdict> answers = new EnumMap<>(Question.class);

@@ -3,7 +3,6 @@ package dev.cudafit.json;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -38,19 +37,16 @@ public final class Records {
 
     private Records() {}
 
-    private record Shape(Optional<Method> parser, List<RecordComponent> components, Constructor<?> constructor) {
+    private record Shape(Optional<Method> parser, List<RecordComponent> components) {
         static Shape of(Class<?> type) {
-            List<RecordComponent> components = List.of(requireNonNull(type.getRecordComponents(), type.getName()));
             Optional<Method> parser = Arrays.stream(type.getDeclaredMethods())
                     .filter(method -> method.getName().equals("parse"))
                     .findFirst();
-            try {
-                Class<?>[] types =
-                        components.stream().map(RecordComponent::getType).toArray(Class<?>[]::new);
-                return new Shape(parser, components, type.getConstructor(types));
-            } catch (NoSuchMethodException e) {
-                throw new IllegalArgumentException(type + " must be public", e);
-            }
+            return new Shape(
+                    parser,
+                    parser.isPresent()
+                            ? List.of()
+                            : List.of(requireNonNull(type.getRecordComponents(), type.getName())));
         }
     }
 
@@ -69,7 +65,10 @@ public final class Records {
         if (value instanceof Enum<?> constant) {
             return constant.name();
         }
-        return value instanceof Record ? recordToTree(value) : value;
+        if (value instanceof String || value instanceof Number || value instanceof Boolean) {
+            return value;
+        }
+        return recordToTree(value);
     }
 
     private static Object recordToTree(Object record) {
@@ -151,7 +150,10 @@ public final class Records {
             String name = component.getName();
             values.add(read(((Map<?, ?>) tree).get(name), component.getGenericType(), name));
         }
-        return shape.constructor().newInstance(values.toArray());
+        return type.getConstructor(shape.components().stream()
+                        .map(RecordComponent::getType)
+                        .toArray(Class<?>[]::new))
+                .newInstance(values.toArray());
     }
 
     private static @Nullable Object absent(Class<?> type) {

@@ -22,8 +22,7 @@ public record DriverRelease(Version number) implements Ordered<DriverRelease> {
     /** Whether this is older than {@code other} in the parts that both give: 525 is not older than 525.60.13. */
     public boolean precedes(DriverRelease other) {
         int shared = Math.min(precision(), other.precision());
-        return new Version(number.parts().subList(0, shared))
-                .isBelow(new Version(other.number.parts().subList(0, shared)));
+        return number.first(shared).isBelow(other.number.first(shared));
     }
 
     @Override

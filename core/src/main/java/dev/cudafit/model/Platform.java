@@ -43,6 +43,11 @@ public record Platform(Os os, Cpu cpu) {
         return os == Os.WINDOWS;
     }
 
+    /** The name of Debian's library folders. */
+    public String multiarch() {
+        return cpu == Cpu.AARCH64 ? "aarch64-linux-gnu" : "x86_64-linux-gnu";
+    }
+
     public boolean canRunCuda() {
         return os != Os.OTHER && cpu != Cpu.OTHER;
     }

@@ -35,6 +35,10 @@ public record Version(List<Integer> parts) implements Ordered<Version> {
         return Optional.of(new Version(parts));
     }
 
+    public Version first(int count) {
+        return new Version(parts.subList(0, Math.min(count, parts.size())));
+    }
+
     /** Parts that were not given count as zero. */
     public int part(int index) {
         return index < parts.size() ? parts.get(index) : 0;

@@ -39,8 +39,10 @@ public record Coverage(List<Judged> counted, List<Judged> notCounted, boolean pi
             elsewhere.forEach(one -> (oneFits && one.fails() ? excused : judged).add(one));
         }
         if (!judged.stream().allMatch(Judged::fails)) {
+            boolean oneRuns =
+                    judged.stream().anyMatch(one -> one.outcome().kind().runs());
             Predicate<Judged> isExcused = one -> picksKernels
-                    ? one.fails()
+                    ? one.fails() || (oneRuns && one.outcome().kind().isUncertain())
                     : one.outcome().kind().findsNoCode()
                             && selector.isSpecialisation(one.tally().container());
             judged.stream().filter(isExcused).forEach(excused::add);

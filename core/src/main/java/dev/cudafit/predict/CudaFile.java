@@ -130,6 +130,14 @@ public record CudaFile(
         return file.wasNamed() ? Optional.empty() : OptionalNatives.purposeOf(name());
     }
 
+    /** Whether all its CUDA is nvrtc, nvJitLink or the like. */
+    public boolean isOnlyCompiler() {
+        return !hasKernels()
+                && !is(Library.Role.DRIVER)
+                && linked(Library.Role.DRIVER).isEmpty()
+                && (is(Library.Role.TOOL) || !startsRuntime());
+    }
+
     public boolean usesCuda() {
         return identity.isPresent()
                 || !libraries.isEmpty()

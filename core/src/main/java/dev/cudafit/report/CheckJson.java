@@ -7,10 +7,10 @@ import dev.cudafit.predict.Outcome;
 import dev.cudafit.rules.Checked;
 
 /** The JSON of {@code check}. */
-public final class CheckJson {
+final class CheckJson {
     private CheckJson() {}
 
-    public static String of(Checked checked) {
+    static String of(Checked checked) {
         return Envelope.of(checked.verdict(), checked.findings(), checked.scan().unreadable())
                 .put("target", target(checked.setup()))
                 .put("coverage", checked.coverage().stream().map(CheckJson::coverage))
@@ -20,13 +20,14 @@ public final class CheckJson {
                                 .map(needed -> new Fields()
                                         .put("library", needed.library())
                                         .put("onlyFor", needed.onlyFor())))
+                .put("loaded", checked.loads().stream().map(LoadTree::json))
                 .toJson();
     }
 
     private static Fields target(GpuSetup setup) {
         return new Fields()
                 .put("platform", setup.platform())
-                .put("driver", setup.driver())
+                .put("driver", setup.driver().filter(any -> setup.standIn().isEmpty()))
                 .put("compat", setup.compat())
                 .put("gpus", setup.gpus().stream().map(CheckJson::gpu));
     }

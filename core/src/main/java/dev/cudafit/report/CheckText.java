@@ -18,12 +18,12 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The text of {@code check}: the answer, then the findings, then what was examined. */
-public final class CheckText {
+final class CheckText {
     private static final int MOST_COVERAGE_LINES = 6;
 
     private CheckText() {}
 
-    public static String of(Checked checked) {
+    static Page of(Checked checked) {
         Page page = new Page();
         headline(checked).ifPresent(page::line);
         List<String> unreadable =
@@ -31,12 +31,12 @@ public final class CheckText {
         if (!unreadable.isEmpty() && !checked.findings().answers().isEmpty()) {
             page.line("Could not be read, and so not judged: " + Words.some(unreadable, 3) + ".");
         }
-        FindingsText.write(page, checked.findings());
+        FindingsText.write(page, checked.findings(), false);
         if (!checked.files().isEmpty()) {
             page.gap().line("Examined:");
             examined(page, checked);
         }
-        return page.toString();
+        return page;
     }
 
     private static Optional<String> headline(Checked checked) {
@@ -49,7 +49,8 @@ public final class CheckText {
         if (checked.files().isEmpty() && checked.verdict() == Verdict.COMPATIBLE) {
             return Optional.of(subject + (names.size() == 1 ? " needs" : " need") + " no GPU or driver.");
         }
-        String where = where(checked.setup());
+        String where =
+                checked.isOfMachine() && checked.setup().gpus().isEmpty() ? " on this machine" : where(checked.setup());
         boolean needsLibraries = checked.requirements().stream()
                 .anyMatch(needed -> needed.onlyFor().isEmpty());
         return Optional.of(
@@ -65,7 +66,7 @@ public final class CheckText {
 
     private static String where(GpuSetup setup) {
         return (setup.gpus().isEmpty() ? "" : " on " + Words.list(setup.gpus(), "and"))
-                + setup.driver().map(driver -> " with driver " + driver).orElse("")
+                + setup.driverName().map(driver -> " with " + driver).orElse("")
                 + setup.compat()
                         .map(compat -> (setup.driver().isPresent() ? " and" : " with") + " compat library " + compat)
                         .orElse("");

@@ -30,6 +30,12 @@ public final class Envelope {
                 .toJson();
     }
 
+    public static String ofSaved(String path) {
+        return of(Verdict.COMPATIBLE, Findings.NONE, List.of())
+                .put("path", path)
+                .toJson();
+    }
+
     private static Fields of(Verdict verdict, Findings findings) {
         Fields answers = new Fields();
         findings.answers().forEach((question, answer) -> answers.put(question.key(), answer.key()));

@@ -18,11 +18,11 @@ final class FindingsText {
 
     private FindingsText() {}
 
-    static void write(Page page, Findings findings) {
+    static void write(Page page, Findings findings, boolean showsAll) {
         Map<String, List<Diagnostic>> byHeading =
                 findings.all().stream().collect(groupingBy(FindingsText::heading, LinkedHashMap::new, toList()));
         byHeading.forEach((heading, alike) -> {
-            int shown = alike.size() > MOST_OF_A_KIND + 1 ? MOST_OF_A_KIND : alike.size();
+            int shown = !showsAll && alike.size() > MOST_OF_A_KIND + 1 ? MOST_OF_A_KIND : alike.size();
             alike.subList(0, shown).forEach(finding -> write(page.gap(), finding));
             if (shown < alike.size()) {
                 page.gap().line(heading + ": " + (alike.size() - shown) + " more like these; --json lists them all");

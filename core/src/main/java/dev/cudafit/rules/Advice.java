@@ -27,6 +27,11 @@ record Advice(Trial trial) {
         if (gpus().anyMatch(gpu -> needed.hasDropped(gpu.capability()))) {
             return Optional.empty();
         }
+        if (trial.setup().standIn().filter(name -> name.startsWith("Jetson")).isPresent()) {
+            return needed.known()
+                    .map(known -> "upgrade JetPack to a release with CUDA "
+                            + Drivers.support(known).highestCuda() + " or newer, if the board has one");
+        }
         String release = needed.known().map(known -> known + " or newer").orElse("the newest release");
         return Optional.of("upgrade the driver to " + release + lastBranch()
                 + (trial.setup().compat().isPresent() ? ", and take the compat library off the library path" : ""));
@@ -97,11 +102,17 @@ record Advice(Trial trial) {
 
     /** Native code needs no JIT, so it mends every fault of PTX as well as a missing image. */
     Optional<String> rebuildFor(CudaFile file, Gpu gpu) {
+        if (file.identity().isPresent()) {
+            // Nobody can rebuild NVIDIA's libraries.
+            return Optional.empty();
+        }
         int sm = gpu.capability().sm();
         String flag = switch (file.binary().kind()) {
             case CUBIN -> "-arch=sm_" + sm;
             case PTX -> "-cubin -arch=sm_" + sm;
-            default -> "-gencode arch=compute_" + sm + ",code=sm_" + sm;
+            default ->
+                "-gencode arch=compute_" + sm + ",code=sm_" + sm
+                        + (trial.setup().gpus().size() > 1 ? " as well" : "");
         };
         if (Toolkits.targeting(gpu.capability()).isEmpty()) {
             return Optional.of("rebuild with " + flag + ", using a toolkit that supports this GPU");
@@ -133,10 +144,19 @@ record Advice(Trial trial) {
     private boolean runsWhole(CudaFile file, Capability capability) {
         Gpu gpu = Gpu.of(capability);
         Coverage coverage = Coverage.of(file, trial.selector(gpu));
-        return !coverage.nothingRuns()
+        return starts(file)
+                && !coverage.nothingRuns()
                 && coverage.allRuns()
                 && DroppedGpu.of(file, capability).isEmpty()
                 && GpuSupportRule.judge(trial, gpu).isEmpty();
+    }
+
+    boolean starts(CudaFile file) {
+        return file.startsWith()
+                .flatMap(toolkit -> trial.libcuda()
+                        .map(driver -> DriverFit.of(toolkit.version(), driver, trial.platformOf(file))
+                                .starts()))
+                .orElse(true);
     }
 
     private List<CudaVersion> usableToolkits() {

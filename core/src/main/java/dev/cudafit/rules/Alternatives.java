@@ -10,12 +10,15 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /**
- * An archive often holds one build of a library for each GPU or CUDA version, and the program picks one. Such builds
+ * An archive or folder often holds one build of a library for each GPU or CUDA version, and the program picks one. Such builds
  * are known by their names, which differ only in a word such as {@code sm90} or {@code cuda12}.
  */
 final class Alternatives {
     private static final Pattern VARIANT =
             Pattern.compile("(?i)(?<![a-z])(?:sm|compute|cuda|cu)[-_]?\\d[\\d.]*(?<!\\.)[af]?(?![a-z\\d])");
+
+    /** A cubin and its PTX fallback. */
+    private static final Pattern IMAGE = Pattern.compile("\\.(cubin|ptx|fatbin)$");
 
     private Alternatives() {}
 
@@ -31,11 +34,15 @@ final class Alternatives {
         return List.copyOf(chosen.values());
     }
 
+    /** Loose GPU code in a folder is a build's output, of which each file is meant to run. */
     private static String family(NativeFile file) {
-        return NativeFile.path(
-                file.file(),
-                file.entries().stream()
-                        .map(entry -> VARIANT.matcher(entry).replaceAll("*"))
-                        .toList());
+        if (file.wasNamed() || (!file.isInArchive() && file.binary().platform().isEmpty())) {
+            return file.path();
+        }
+        return file.input()
+                + IMAGE.matcher(VARIANT.matcher(
+                                        file.path().substring(file.input().length()))
+                                .replaceAll("*"))
+                        .replaceFirst(".image");
     }
 }

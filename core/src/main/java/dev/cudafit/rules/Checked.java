@@ -2,7 +2,9 @@ package dev.cudafit.rules;
 
 import dev.cudafit.facts.GpuSetup;
 import dev.cudafit.facts.Scan;
+import dev.cudafit.finding.FindingCode;
 import dev.cudafit.finding.Findings;
+import dev.cudafit.loader.Load;
 import dev.cudafit.model.Gpu;
 import dev.cudafit.predict.Coverage;
 import dev.cudafit.predict.CudaFile;
@@ -14,7 +16,8 @@ import java.util.Optional;
  * All that {@code check} concluded.
  *
  * @param files those that use CUDA, less the alternatives that the program would pass over
- * @param requirements the libraries that must come from the machine
+ * @param requirements the libraries that must come from a machine that was only described
+ * @param loads what the loader of an examined machine does with each file
  */
 public record Checked(
         Scan scan,
@@ -22,7 +25,12 @@ public record Checked(
         List<CudaFile> files,
         Findings findings,
         List<FileCoverage> coverage,
-        List<Requirement> requirements) {
+        List<Requirement> requirements,
+        List<Load> loads) {
+
+    public boolean isOfMachine() {
+        return !loads.isEmpty() || findings.all().stream().anyMatch(finding -> finding.kind() == FindingCode.NO_DRIVER);
+    }
 
     /** One file on one GPU. */
     public record FileCoverage(CudaFile file, Gpu gpu, Coverage coverage) {}

@@ -1,5 +1,6 @@
 package dev.cudafit.rules;
 
+import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.toSet;
 
 import dev.cudafit.catalog.Library;
@@ -10,6 +11,9 @@ import dev.cudafit.facts.Scan;
 import dev.cudafit.finding.Diagnostic;
 import dev.cudafit.finding.FindingCode;
 import dev.cudafit.finding.Findings;
+import dev.cudafit.loader.Load;
+import dev.cudafit.loader.Located;
+import dev.cudafit.loader.ScannedFiles;
 import dev.cudafit.model.Gpu;
 import dev.cudafit.predict.CodeSelector;
 import dev.cudafit.predict.Coverage;
@@ -25,7 +29,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Answers the driver and GPU code questions for the files of a scan. */
+/** Judges the files of a scan. */
 public final class Checker {
     private Checker() {}
 
@@ -41,14 +45,21 @@ public final class Checker {
                         .anyMatch(gpu -> Coverage.of(file, trial.selector(gpu)).nothingRuns());
     }
 
-    public static Checked check(Scan scan, GpuSetup setup) {
+    /** {@code locate} finds a plain file for the machine's loader. */
+    public static Checked check(Scan scan, Subject subject, Function<String, Optional<Located>> locate) {
         List<CudaFile> all = scan.files().stream().map(CudaFile::of).toList();
+        Optional<MachineCheck> machine = Optional.of(subject)
+                .filter(Subject::isExamined)
+                .map(examined ->
+                        new MachineCheck(subject, new ScannedFiles(subject.machine(), scan.files(), locate), all));
+        GpuSetup setup = machine.map(known -> subject.setup(known::stack)).orElseGet(subject::setup);
+        Function<Trial, Stream<Diagnostic>> loading = trial -> machine.stream().flatMap(known -> known.loading(trial));
         Trial whole = new Trial(all.stream().filter(CudaFile::usesCuda).toList(), setup);
         List<Diagnostic> findings = new ArrayList<>();
         Set<CudaFile> used = Collections.newSetFromMap(new IdentityHashMap<>());
         List<Checked.FileCoverage> coverage = new ArrayList<>();
         for (Gpu gpu : setup.gpus()) {
-            Trial chosen = choose(whole, List.of(gpu));
+            Trial chosen = choose(whole, List.of(gpu), loading);
             used.addAll(chosen.files());
             findings.addAll(withOptional(chosen, trial -> onGpu(trial, gpu), file -> optionalOn(chosen, file, gpu)));
             chosen.files().stream()
@@ -57,20 +68,38 @@ public final class Checker {
                             coverage.add(new Checked.FileCoverage(file, gpu, Coverage.of(file, whole.selector(gpu)))));
         }
         Trial program = setup.gpus().isEmpty()
-                ? choose(whole, List.of())
+                ? choose(whole, List.of(), loading)
                 : whole.of(whole.files().stream().filter(used::contains).toList());
         findings.addAll(withOptional(program, Checker::onDriver, CudaFile::optionalFor));
         Findings.guarded(Question.GPU_CODE, () -> InputRule.judge(scan, all, setup))
                 .forEach(findings::add);
+        List<Question> asked = new ArrayList<>(List.of(Question.DRIVER, Question.GPU_CODE));
+        List<Load> loads = new ArrayList<>();
+        machine.ifPresent(known -> {
+            List<CudaFile> others = all.stream().filter(not(CudaFile::usesCuda)).toList();
+            asked.add(Question.LOADING);
+            findings.addAll(withOptional(program, loading, CudaFile::optionalFor));
+            known.loadingOfOthers(whole.of(others), !program.files().isEmpty()).forEach(findings::add);
+            if (program.files().stream().anyMatch(file -> file.optionalFor().isEmpty() && !file.isOnlyCompiler())) {
+                known.driverState().forEach(findings::add);
+            } else {
+                // Compilers work without a driver.
+                findings.removeIf(finding -> finding.kind() == FindingCode.DRIVER_UNKNOWN);
+            }
+            Stream.concat(program.files().stream(), others.stream())
+                    .forEach(file -> known.load(file).ifPresent(loads::add));
+        });
         boolean nothingWasRead = all.isEmpty() && !scan.unreadable().isEmpty();
-        List<Question> asked = nothingWasRead ? List.of() : List.of(Question.DRIVER, Question.GPU_CODE);
+        List<Checked.Requirement> requirements =
+                machine.isPresent() ? List.of() : Requirements.of(program.files(), all);
         return new Checked(
                 scan,
                 setup,
                 program.files(),
-                Findings.of(asked, findings.stream()),
+                Findings.of(nothingWasRead ? List.of() : asked, findings.stream()),
                 coverage,
-                Requirements.of(program.files(), all));
+                requirements,
+                loads);
     }
 
     private static Stream<Diagnostic> onDriver(Trial trial) {
@@ -83,10 +112,12 @@ public final class Checker {
         return Findings.guarded(Question.GPU_CODE, () -> GpuCodeRule.judge(trial, gpu));
     }
 
-    private static Trial choose(Trial trial, List<Gpu> gpus) {
+    private static Trial choose(Trial trial, List<Gpu> gpus, Function<Trial, Stream<Diagnostic>> loading) {
         return trial.of(Alternatives.choose(trial.files(), file -> {
             Trial alone = trial.of(List.of(file));
-            return Findings.worstOf(Stream.concat(onDriver(alone), gpus.stream().flatMap(gpu -> onGpu(alone, gpu))));
+            return Findings.worstOf(Stream.of(
+                            onDriver(alone), loading.apply(alone), gpus.stream().flatMap(gpu -> onGpu(alone, gpu)))
+                    .flatMap(found -> found));
         }));
     }
 

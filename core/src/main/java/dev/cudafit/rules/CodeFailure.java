@@ -37,7 +37,8 @@ record CodeFailure(Trial trial, Gpu gpu, CudaFile file, Coverage coverage, Cover
                                 CudaError.INVALID_KERNEL_IMAGE,
                                 "is packed with zstd, which " + trial.libcudaName() + " cannot unpack")
                         .required("driver " + Drivers.oldestWithZstd() + " or newer")
-                        .fix(ownCode(Optional.of("rebuild with --compress-mode=speed")))
+                        .fix(Optional.of("rebuild with --compress-mode=speed")
+                                .filter(fix -> file.identity().isEmpty() && advice.starts(file)))
                         .fix(advice.upgradeDriver());
             case JIT_DISABLED ->
                 begin(
@@ -129,12 +130,7 @@ record CodeFailure(Trial trial, Gpu gpu, CudaFile file, Coverage coverage, Cover
                 .forcedBy()
                 .map(variable -> ", and unset " + variable)
                 .orElse("");
-        return ownCode(trial.advice().rebuildFor(file, gpu).map(fix -> fix + unset));
-    }
-
-    /** Nobody can rebuild NVIDIA's libraries. */
-    private Optional<String> ownCode(Optional<String> fix) {
-        return fix.filter(any -> file.identity().isEmpty());
+        return trial.advice().rebuildFor(file, gpu).map(fix -> fix + unset);
     }
 
     /** A bare PTX file can be both too new and for another GPU. */

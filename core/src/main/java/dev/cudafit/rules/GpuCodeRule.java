@@ -64,7 +64,11 @@ final class GpuCodeRule {
             }
             return finding.failsWith(CudaError.NO_KERNEL_IMAGE)
                     .fix(trial.advice().toolkits().map(range -> "use a build made with " + range))
-                    .fix("use a GPU of capability " + dropped.oldestSupported() + " or newer");
+                    .fix(
+                            file.hasKernels()
+                                    ? trial.advice().otherGpu(file)
+                                    : Optional.of(
+                                            "use a GPU of capability " + dropped.oldestSupported() + " or newer"));
         });
     }
 
@@ -138,8 +142,7 @@ final class GpuCodeRule {
     }
 
     private Diagnostic jitNote(List<CudaFile> files) {
-        boolean canRebuild = files.stream().allMatch(one -> one.identity().isEmpty())
-                && trial.setup().jit().forcedBy().isEmpty();
+        boolean canRebuild = trial.setup().jit().forcedBy().isEmpty();
         return FindingCode.JIT_COMPILATION
                 .note("the driver compiles PTX in " + Trial.names(files) + " for " + gpu
                         + ", so the first run is slower")

@@ -19,7 +19,8 @@ final class GpuSupportRule {
     }
 
     static Optional<Diagnostic> judge(Trial trial, Gpu gpu) {
-        if (trial.libcuda().isEmpty()) {
+        // A Jetson's driver comes with the board.
+        if (trial.libcuda().isEmpty() || trial.setup().standIn().isPresent()) {
             return Optional.empty();
         }
         Optional<Architectures.Architecture> known = Architectures.of(gpu.capability());

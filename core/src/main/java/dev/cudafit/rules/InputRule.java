@@ -11,6 +11,7 @@ import dev.cudafit.finding.Diagnostic;
 import dev.cudafit.finding.FindingCode;
 import dev.cudafit.model.Words;
 import dev.cudafit.predict.CudaFile;
+import dev.cudafit.result.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,9 +29,12 @@ final class InputRule {
                     .filter(file -> file.file().input().equals(input))
                     .toList();
             if (inside.stream().anyMatch(file -> file.binary().kind() == Binary.Kind.SCRIPT)) {
-                findings.add(FindingCode.NOT_A_BINARY
-                        .unknown(inside.get(0).name() + " is a script, and cudafit cannot tell what it runs")
-                        .fix("check the program or the libraries that it starts"));
+                findings.add(
+                        FindingCode.NOT_A_BINARY
+                                .unknown(inside.get(0).name()
+                                        + " is a script or source file, and cudafit judges only compiled code")
+                                .fix(
+                                        "check the program or library that it builds or runs; for Python, run cudafit doctor in its environment"));
             } else if (inside.stream().noneMatch(CudaFile::usesCuda) && scan.wasReadWhole(input)) {
                 withoutCuda.add(NativeFile.lastName(input));
             }
@@ -61,7 +65,7 @@ final class InputRule {
 
     private static Optional<Diagnostic> wrongPlatform(List<CudaFile> files, GpuSetup setup) {
         List<CudaFile> foreign = files.stream()
-                .filter(file -> file.usesCuda() && setup.isPlatformCertain())
+                .filter(file -> file.usesCuda() || (file.file().wasNamed() && setup.isPlatformCertain()))
                 .filter(file -> file.binary()
                         .platform()
                         .filter(not(setup.platform()::equals))
@@ -70,14 +74,19 @@ final class InputRule {
         return foreign.stream()
                 .findFirst()
                 .map(first -> FindingCode.WRONG_PLATFORM
-                        .incompatible(first.name() + " is built for "
-                                + first.binary().platform().orElseThrow() + ", not " + setup.platform())
+                        .of(
+                                setup.isPlatformCertain() ? Verdict.INCOMPATIBLE : Verdict.COMPATIBLE,
+                                first.name() + " is built for "
+                                        + first.binary().platform().orElseThrow()
+                                        + (setup.isPlatformCertain() ? ", not " : ", and was judged for that, not for ")
+                                        + setup.platform())
                         .with(
                                 Diagnostic.Label.FOUND,
                                 foreign.size() == 1
                                         ? List.of()
                                         : List.of("likewise " + Trial.names(foreign.subList(1, foreign.size()))))
-                        .fix("use a build for " + setup.platform()));
+                        .fix(Optional.of("use a build for " + setup.platform())
+                                .filter(any -> setup.isPlatformCertain())));
     }
 
     private static Diagnostic byteOrderMark(CudaFile file) {

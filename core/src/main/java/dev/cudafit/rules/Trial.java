@@ -32,8 +32,7 @@ record Trial(List<CudaFile> files, GpuSetup setup) {
 
     /** "driver 580.178.04", or "compat library 595.45.04". */
     String libcudaName() {
-        return libcuda()
-                .map(release -> (usesCompat() ? "compat library " : "driver ") + release)
+        return (usesCompat() ? setup.compat().map(release -> "compat library " + release) : setup.driverName())
                 .orElse("the driver");
     }
 

@@ -41,6 +41,7 @@ public final class Scanner {
     /**
      * How much to read beyond the headers.
      *
+     * @param wantsSymbols applies to archive entries; a plain file's can be read later, if they are needed
      * @param wantsWholeScan is shown the headers' facts, and says whether to scan for code outside the sections
      */
     public record Depth(boolean wantsSymbols, Predicate<NativeFile> wantsWholeScan) {
@@ -110,8 +111,7 @@ public final class Scanner {
                     Function<Binary, NativeFile> located =
                             binary -> new NativeFile(harvest.input, name, List.of(), binary);
                     BinaryReader.Depth asNeeded = new BinaryReader.Depth(
-                            depth.wantsSymbols(),
-                            headers -> depth.wantsWholeScan().test(located.apply(headers)));
+                            false, headers -> depth.wantsWholeScan().test(located.apply(headers)));
                     harvest.files.add(located.apply(BinaryReader.read(bytes, format, asNeeded)));
                 }
             }

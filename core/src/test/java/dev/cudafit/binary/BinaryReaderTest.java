@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cudafit.facts.Binary;
+import dev.cudafit.facts.Exports;
 import dev.cudafit.facts.Linkage;
 import dev.cudafit.facts.NativeFile;
 import dev.cudafit.facts.Symbols;
@@ -68,8 +69,10 @@ class BinaryReaderTest {
                         List.of("/b"),
                         Optional.empty(),
                         false));
-        assertThat(symbols.imports()).map(String::valueOf).containsExactly("memcpy@GLIBC_2.14", "plain");
-        assertThat(symbols.exports()).containsExactly("k@K_1", "j");
+        assertThat(symbols.imports()).map(String::valueOf).containsExactly("libc.so.6!memcpy@GLIBC_2.14", "!plain@");
+        assertThat(Stream.of("k", "j", "plain").filter(symbols::defines)).containsExactly("k", "j");
+        assertThat(Stream.of("K_1", "K_2").filter(version -> symbols.defines(Exports.hash("k"), Optional.of(version))))
+                .containsExactly("K_1");
         assertThat(symbols.neededVersions()).isEqualTo(Map.of("libc.so.6", List.of("GLIBC_2.14")));
         assertThat(symbols.definedVersions()).containsExactly("K_1");
     }
@@ -89,7 +92,8 @@ class BinaryReaderTest {
         assertThat(binary.symbols().orElseThrow().imports())
                 .extracting(Symbols.Import::name)
                 .contains("cudaMalloc");
-        assertThat(binary.symbols().orElseThrow().exports()).containsExactly("launch");
+        assertThat(Stream.of("launch", "cudaMalloc").filter(binary.symbols().orElseThrow()::defines))
+                .containsExactly("launch");
         assertThat(binary.properties()).isEqualTo(Map.of("FileDescription", "Kernels, Version 1.2"));
         assertThat(binary.gpuCode().linked()).hasSize(1);
     }

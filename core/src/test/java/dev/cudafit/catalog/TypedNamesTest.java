@@ -24,6 +24,13 @@ class TypedNamesTest {
             NVIDIA RTX 6000 Ada Generation | 8.9
             Quadro RTX 6000 | 7.5
             L40S | 8.9
+            a2-highgpu-1g | 8.0
+            RTX A6000 Ada | 8.9
+            GPU 0: NVIDIA L4 (UUID: GPU-12345678-b200-4abc-9def-0123456789ab) | 8.9
+            GRID A100D-40C | 8.0
+            rtx4080super | 8.9
+            3060 12GB | 8.6
+            H100NVL | 9.0
             sm_90 | 9.0
             sm_90a | 9.0
             compute_120 | 12.0
@@ -47,7 +54,8 @@ class TypedNamesTest {
         "537.13, 537.13",
         "31.0.15.3713, 537.13",
         "nvidia-driver-535-server, 535",
-        "535.xx, 535"
+        "535.xx, 535",
+        "535.183.01-0ubuntu0.22.04.1, 535.183.01"
     })
     void readsDrivers(String typed, String release) {
         assertThat(DriverNames.parse(typed)).hasToString(release);
@@ -58,6 +66,8 @@ class TypedNamesTest {
         "12.4, CUDA 12.4 goes with driver 550",
         "12040, CUDA 12.4 goes with driver 550",
         "13, CUDA 13.0 goes with driver 580",
+        "CUDA Version: 12.4, is a CUDA version",
+        "35.3.1, 'CUDA 11.4, so give 470'",
         "latest, is not a driver release",
         "'', is not a driver release",
         "99999999999, is not a driver release",
@@ -71,6 +81,14 @@ class TypedNamesTest {
 
     @Test
     void anUnknownGpuGetsTheNearestName() {
-        assertThatThrownBy(() -> GpuNames.parse("rtx4091")).hasMessageContainingAll("RTX 4090", "compute capability");
+        assertThatThrownBy(() -> GpuNames.parse("rxt4090")).hasMessageContainingAll("RTX 4090", "compute capability");
+        assertThatThrownBy(() -> GpuNames.parse("rtx4091")).hasMessageNotContaining("nearest");
+    }
+
+    @Test
+    void noGpuOfSeveralIsLost() {
+        assertThat(GpuNames.parseAll("T4, A100")).map(String::valueOf).containsExactly("T4 (7.5)", "A100 (8.0)");
+        assertThat(GpuNames.parseAll("8,6")).hasSize(1);
+        assertThatThrownBy(() -> GpuNames.parseAll("T4 A100")).hasMessageContaining("Repeat --gpu");
     }
 }

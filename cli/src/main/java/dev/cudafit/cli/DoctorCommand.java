@@ -1,0 +1,33 @@
+package dev.cudafit.cli;
+
+import java.util.List;
+import org.apache.commons.cli.Option;
+
+final class DoctorCommand implements Command {
+    private static final Option REQUIRE_GPU = Flags.flag("require-gpu", "Fail on a machine with no NVIDIA GPU.");
+
+    @Override
+    public String usage() {
+        return "doctor";
+    }
+
+    @Override
+    public String summary() {
+        return "Draw a machine's CUDA stack, and judge it. This is the default command.";
+    }
+
+    @Override
+    public List<Option> options() {
+        return Flags.judging(Flags.VERBOSE, REQUIRE_GPU);
+    }
+
+    @Override
+    public int run(Invocation call) {
+        call.operands(0, 0);
+        return call.report(
+                call.has(REQUIRE_GPU)
+                        ? call.host().doctorRequiringGpu()
+                        : call.host().doctor(),
+                call.has(Flags.VERBOSE));
+    }
+}

@@ -1,0 +1,108 @@
+package dev.cudafit.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.cudafit.Host;
+import dev.cudafit.Report;
+import dev.cudafit.Target;
+import dev.cudafit.result.UnreadableFile;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.Option;
+
+/** One run of a command: what was typed, the machine that it names, and where the answer goes. */
+record Invocation(Command command, CommandLine line, Host local, Terminal terminal) {
+    boolean has(Option option) {
+        return line.hasOption(option);
+    }
+
+    List<String> values(Option option) {
+        return List.of(requireNonNullElse(line.getOptionValues(option), new String[0]));
+    }
+
+    Optional<String> value(Option option) {
+        if (values(option).size() > 1) {
+            throw new UsageException("--" + option.getLongOpt() + " may be given only once");
+        }
+        return values(option).stream().findFirst();
+    }
+
+    List<String> operands(int least, int most) {
+        List<String> operands = line.getArgList();
+        if (operands.size() < least || operands.size() > most) {
+            throw new UsageException(
+                    (operands.size() < least ? "too few arguments" : "unexpected argument '" + operands.get(most) + "'")
+                            + "; usage: cudafit " + command.usage());
+        }
+        return operands;
+    }
+
+    List<Path> files() {
+        return operands(1, Integer.MAX_VALUE).stream().map(Invocation::toPath).toList();
+    }
+
+    /** Java takes an empty path for the working folder, but here it is a shell variable that was never set. */
+    static Path toPath(String typed) {
+        if (typed.isEmpty()) {
+            throw new UsageException("a path is empty");
+        }
+        try {
+            return Path.of(typed);
+        } catch (InvalidPathException e) {
+            throw new UsageException("'" + typed + "' is not a path: " + e.getReason());
+        }
+    }
+
+    Host host() {
+        if (has(Flags.SNAPSHOT) && has(Flags.ROOT)) {
+            throw new UsageException("--snapshot and --root each name a machine; give only one");
+        }
+        Host host = value(Flags.SNAPSHOT)
+                .map(Invocation::toPath)
+                .map(local::withSnapshot)
+                .or(() -> value(Flags.ROOT).map(Invocation::toPath).map(local::withRoot))
+                .orElse(local);
+        for (String folder : values(Flags.ENV)) {
+            host = host.withInstallation(toPath(folder));
+        }
+        return host.with(target());
+    }
+
+    private Target target() {
+        Target target = value(Flags.DRIVER).map(Target.unstated()::withDriver).orElse(Target.unstated());
+        target = value(Flags.COMPAT).map(target::withCompat).orElse(target);
+        target = value(Flags.PLATFORM).map(target::withPlatform).orElse(target);
+        for (String gpu : values(Flags.GPU)) {
+            target = target.withGpu(gpu);
+        }
+        return target;
+    }
+
+    void print(Supplier<String> text, Supplier<String> json) {
+        if (has(Flags.JSON)) {
+            terminal.printJson(json.get());
+        } else {
+            terminal.printText(text.get());
+        }
+    }
+
+    /** Prints a report, and returns its exit status. */
+    int report(Report report, boolean isDetailed) {
+        print(isDetailed ? report::toDetailedText : report::toText, report::toJson);
+        return status(report);
+    }
+
+    int status(Report report) {
+        return finish(report.unreadable(), ExitStatus.of(report.verdict(), has(Flags.STRICT)));
+    }
+
+    /** Unreadable input outranks any verdict on the rest. */
+    int finish(List<UnreadableFile> unreadable, int status) {
+        unreadable.forEach(file -> terminal.complain("cannot read " + file.path() + ": " + file.reason()));
+        return unreadable.isEmpty() ? status : ExitStatus.BAD_INPUT;
+    }
+}

@@ -1,0 +1,126 @@
+package dev.cudafit.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.cudafit.model.CudaVersion;
+import dev.cudafit.model.Platform;
+import dev.cudafit.model.Version;
+import dev.cudafit.result.ComponentKind;
+import dev.cudafit.result.FoundVia;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** The unit in which NVIDIA releases components, such as cuBLAS with cuBLASLt and their headers. */
+public final class CudaPackage {
+    private static final int FIRST_WITH_EXTRAS = 13;
+    private static final int FIRST_SPLIT_ON_CONDA = 12;
+    private static final Map<String, CudaPackage> ALL = new HashMap<>();
+
+    static {
+        Table.read("packages").forEach(row -> ALL.put(row.get("package"), new CudaPackage(row)));
+    }
+
+    private final Table.Row row;
+    private final String name;
+    private final Versioning versioning;
+
+    /** How a package's version stands to the toolkit's. */
+    public enum Versioning {
+        TOOLKIT,
+        OWN,
+        APART
+    }
+
+    private CudaPackage(Table.Row row) {
+        this.row = row;
+        this.name = row.get("package");
+        this.versioning = row.constant("versioned", Versioning.class);
+    }
+
+    /** A package that only a newer cudafit knows, from its snapshot, is taken to be a separate release. */
+    static CudaPackage named(String name) {
+        CudaPackage known = ALL.get(name);
+        return known != null
+                ? known
+                : new CudaPackage(requireNonNull(ALL.get("driver")).row.with("package", name));
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public boolean isDriver() {
+        return name().equals("driver");
+    }
+
+    public Versioning versioning() {
+        return versioning;
+    }
+
+    /** The step of the search that this package alone has. */
+    public Optional<FoundVia> ownVariable() {
+        return row.find("variable").map(FoundVia::valueOf);
+    }
+
+    /** The toolkit that a release came in. A version of three parts can fit two toolkits, and then tells nothing. */
+    public Optional<CudaVersion> toolkitOf(Version version) {
+        if (versioning() == Versioning.TOOLKIT) {
+            return Optional.of(new CudaVersion(version.part(0), version.part(1)))
+                    .filter(toolkit -> toolkit.major() >= 5 && toolkit.major() < 100);
+        }
+        List<String> toolkits = Releases.ROWS.stream()
+                .filter(release -> release.get("package").equals(name()))
+                .filter(release ->
+                        release.words("versions").stream().anyMatch(known -> (known + ".").startsWith(version + ".")))
+                .map(release -> release.get("toolkit"))
+                .toList();
+        return toolkits.size() == 1 ? Optional.of(CudaVersion.parse(toolkits.get(0))) : Optional.empty();
+    }
+
+    /**
+     * Commands that would supply the package.
+     *
+     * @param major of a separate release, where a particular one is needed
+     */
+    public List<String> installCommands(ComponentKind kind, CudaVersion toolkit, OptionalInt major, Platform platform) {
+        boolean isApart = versioning() == Versioning.APART;
+        String dev = kind == ComponentKind.HEADERS || kind == ComponentKind.STATIC ? "-dev" : "";
+        Optional<String> own = major.stream()
+                .boxed()
+                .filter(any -> isApart)
+                .map(String::valueOf)
+                .findFirst();
+        Optional<String> pip = toolkit.major() >= FIRST_WITH_EXTRAS && !isApart
+                ? row.find("extra").map(extra -> "cuda-toolkit[" + extra + "]=={major}.{minor}.*")
+                : row.find("pip")
+                        .map(wheel ->
+                                wheel + own.map(number -> "==" + number + ".*").orElse(""));
+        Optional<String> conda = toolkit.major() < FIRST_SPLIT_ON_CONDA && !isApart
+                ? row.find("conda").filter(any -> kind == ComponentKind.LIB).map(any -> "cudatoolkit={major}.{minor}")
+                : row.find("conda")
+                        .map(feedstock -> feedstock
+                                + own.map(number -> "=" + number).orElse("") + " cuda-version={major}.{minor}");
+        // Other majors of a separate release have other names.
+        Optional<String> apt = row.find("apt")
+                .filter(name -> !platform.isWindows() && own.map(name::contains).orElse(true));
+        UnaryOperator<String> fill = text -> text.replace("{dev}", dev)
+                .replace("{major}", String.valueOf(toolkit.major()))
+                .replace("{minor}", String.valueOf(toolkit.minor()));
+        return Stream.of(
+                        pip.map(fill)
+                                .map(wheel -> "pip install " + (wheel.contains("*") ? "\"" + wheel + "\"" : wheel)),
+                        conda.map(fill).map(names -> "conda install -c conda-forge " + names),
+                        apt.map(fill).map(name -> "apt install " + name))
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
+    private static final class Releases {
+        static final List<Table.Row> ROWS = Table.read("package-toolkits");
+    }
+}

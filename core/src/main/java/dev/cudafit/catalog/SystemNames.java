@@ -1,0 +1,25 @@
+package dev.cudafit.catalog;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Names that the system or the hosting runtime supplies. */
+public enum SystemNames {
+    /** The C and C++ runtimes of Linux. */
+    BASE_LIBRARY,
+    WINDOWS_LIBRARY,
+    /** In the process already, or resolved without a file. */
+    HOST_LIBRARY,
+    /** Exported by the interpreter or virtual machine that loads an extension. */
+    HOST_SYMBOL;
+
+    private static final Map<SystemNames, Pattern> PATTERNS = Table.read("system-names").stream()
+            .collect(toMap(row -> row.constant("is", SystemNames.class), row -> Pattern.compile(row.get("pattern"))));
+
+    public boolean has(String name) {
+        return requireNonNull(PATTERNS.get(this)).matcher(name).matches();
+    }
+}

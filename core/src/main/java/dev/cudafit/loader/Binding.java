@@ -1,0 +1,117 @@
+package dev.cudafit.loader;
+
+import dev.cudafit.catalog.SystemNames;
+import dev.cudafit.facts.Exports;
+import dev.cudafit.facts.Symbols;
+import dev.cudafit.model.Once;
+import dev.cudafit.model.Platform;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/**
+ * Symbols that a file imports and the process does not define, as {@code RTLD_NOW} would find them.
+ *
+ * @param provider the library that should have defined them, where the file records that
+ * @param missing names of symbols, or of symbol versions such as GLIBCXX_3.4.29
+ */
+public record Binding(Mapped consumer, Optional<Mapped> provider, List<String> missing, boolean areVersions) {
+    /** {@code isSupplied} says which symbols the process may get from elsewhere. */
+    public static List<Binding> unresolved(
+            Load load, List<Mapped> consumers, Platform platform, Predicate<String> isSupplied) {
+        Supplier<List<Symbols>> scope = Once.of(() -> platform.isWindows()
+                ? List.of()
+                : load.all().stream()
+                        .flatMap(file -> file.located().symbols().stream())
+                        .toList());
+        boolean seesAll = seesAll(load);
+        List<Binding> failures = new ArrayList<>();
+        for (Mapped file : consumers) {
+            Optional<Symbols> symbols = file.located().symbols();
+            List<Binding> versions = symbols.map(known -> versions(file, known)).orElse(List.of());
+            failures.addAll(versions);
+            // The C and C++ runtimes agree with each other once their versions do.
+            if (symbols.isPresent() && versions.isEmpty() && !SystemNames.BASE_LIBRARY.has(file.name())) {
+                Map<Optional<Mapped>, List<String>> missing = new LinkedHashMap<>();
+                Map<String, Optional<Mapped>> providers = new HashMap<>();
+                for (Symbols.Import wanted : symbols.get().imports()) {
+                    Optional<Mapped> provider = wanted.library()
+                            .flatMap(name -> providers.computeIfAbsent(name, any -> provider(file, name)));
+                    Optional<Symbols> offered = provider.flatMap(
+                                    library -> library.located().symbols())
+                            .filter(known -> known.exports().isPresent());
+                    boolean canTell = wanted.library().isPresent() ? offered.isPresent() : seesAll;
+                    if (canTell && !isDefined(wanted, offered, scope, isSupplied)) {
+                        missing.computeIfAbsent(provider, any -> new ArrayList<>())
+                                .add(wanted.name());
+                    }
+                }
+                missing.forEach((provider, names) -> failures.add(new Binding(file, provider, names, false)));
+            }
+        }
+        return failures;
+    }
+
+    /** The libraries whose symbols are not known, so that a missing one could go unnoticed. */
+    public static List<Mapped> unchecked(Load load) {
+        return load.closure().stream()
+                .filter(file ->
+                        !file.located().disk().knowsExports(file.located().file()))
+                .toList();
+    }
+
+    private static boolean seesAll(Load load) {
+        return load.unmet().stream().allMatch(request -> request.manner() == Request.Manner.COMPANION)
+                && unchecked(load).isEmpty();
+    }
+
+    private static boolean isDefined(
+            Symbols.Import wanted,
+            Optional<Symbols> provider,
+            Supplier<List<Symbols>> scope,
+            Predicate<String> isSupplied) {
+        long name = Exports.hash(wanted.name());
+        if (provider.isPresent() ? provider.get().defines(name, wanted.version()) : isSupplied.test(wanted.name())) {
+            return true;
+        }
+        for (Symbols symbols : scope.get()) {
+            if (symbols.defines(name, wanted.version())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The loader lets a library that defines no versions at all pass. */
+    private static List<Binding> versions(Mapped file, Symbols symbols) {
+        List<Binding> failures = new ArrayList<>();
+        new TreeMap<>(symbols.neededVersions()).forEach((name, needed) -> {
+            Optional<Mapped> provider = provider(file, name);
+            Set<String> defined = provider.flatMap(library -> library.located().symbols())
+                    .map(Symbols::definedVersions)
+                    .orElse(Set.of());
+            List<String> missing = needed.stream()
+                    .filter(version -> !defined.isEmpty() && !defined.contains(version))
+                    .distinct()
+                    .toList();
+            if (!missing.isEmpty()) {
+                failures.add(new Binding(file, provider, missing, true));
+            }
+        });
+        return failures;
+    }
+
+    private static Optional<Mapped> provider(Mapped file, String name) {
+        return file.requests().stream()
+                .filter(request -> request.name().equalsIgnoreCase(name))
+                .findFirst()
+                .flatMap(Request::found);
+    }
+}

@@ -1,0 +1,43 @@
+package dev.cudafit.loader;
+
+import dev.cudafit.catalog.Libraries;
+import dev.cudafit.catalog.LibraryName;
+import dev.cudafit.facts.Symbols;
+import dev.cudafit.machine.Disk;
+import dev.cudafit.machine.Identity;
+import dev.cudafit.machine.LibraryFile;
+import dev.cudafit.model.FilePath;
+import java.util.Optional;
+
+/** A library at the path by which it was reached, on the disk that holds it. */
+public record Located(Disk disk, FilePath path, LibraryFile file) {
+    public static Optional<Located> on(Disk disk, FilePath path) {
+        return disk.library(path).map(file -> new Located(disk, path, file));
+    }
+
+    public Optional<Symbols> symbols() {
+        return disk.symbols(file);
+    }
+
+    /** Present if it is one of NVIDIA's libraries. */
+    public Optional<LibraryName> nvidiaName() {
+        return file.linkage().soname().flatMap(Libraries::recognise).or(() -> Libraries.recognise(path.name()));
+    }
+
+    public Identity identity() {
+        return nvidiaName()
+                .map(name -> disk.identify(name.id(), file.realPath()))
+                .orElse(Identity.NONE);
+    }
+
+    /** The path, with the release where it is known. */
+    public String describe() {
+        Identity identity = identity();
+        return path.tidied()
+                + nvidiaName()
+                        .filter(any -> identity.version().isPresent()
+                                || identity.toolkit().isPresent())
+                        .map(name -> ", which is " + identity.describe(name.id()))
+                        .orElse("");
+    }
+}

@@ -1,0 +1,55 @@
+package dev.cudafit.loader;
+
+import dev.cudafit.facts.Linkage;
+import dev.cudafit.model.FilePath;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/** A file that the simulated process has loaded. */
+public final class Mapped {
+    private final Located located;
+    private final Step step;
+    private final Optional<Mapped> parent;
+    private final FilePath origin;
+    final List<Request> requests = new ArrayList<>();
+
+    Mapped(Located located, Step step, Optional<Mapped> parent, FilePath origin) {
+        this.located = located;
+        this.step = step;
+        this.parent = parent;
+        this.origin = origin;
+    }
+
+    public Located located() {
+        return located;
+    }
+
+    public String name() {
+        return located.path().name();
+    }
+
+    public Step step() {
+        return step;
+    }
+
+    /** The file whose request brought it in. */
+    public Optional<Mapped> parent() {
+        return parent;
+    }
+
+    /** What it needs and opens by name, in order. */
+    public List<Request> requests() {
+        return Collections.unmodifiableList(requests);
+    }
+
+    /** What $ORIGIN stands for. */
+    FilePath origin() {
+        return origin;
+    }
+
+    Linkage linkage() {
+        return located.file().linkage();
+    }
+}

@@ -1,0 +1,29 @@
+package dev.cudafit.machine;
+
+import dev.cudafit.catalog.ComponentId;
+import dev.cudafit.facts.Symbols;
+import dev.cudafit.model.FilePath;
+import java.util.Optional;
+
+/** Where a loader looks for libraries. */
+public interface Disk {
+    /** The file at a path, after following links. One that may not be read is absent, as it is for the loader. */
+    Optional<LibraryFile> library(FilePath path);
+
+    Optional<Symbols> symbols(LibraryFile library);
+
+    /** False if a snapshot kept only the library's symbol versions. It reads nothing. */
+    default boolean knowsExports(LibraryFile library) {
+        return true;
+    }
+
+    Identity identify(ComponentId id, FilePath realPath);
+
+    /** What a file named libcuda really is. */
+    default DriverLibrary driverLibrary(FilePath realPath) {
+        return DriverLibrary.UNKNOWN;
+    }
+
+    /** False for a folder that a snapshot did not record, so that a miss in it proves nothing. */
+    boolean knows(FilePath folder);
+}

@@ -1,0 +1,15 @@
+package dev.cudafit.machine;
+
+import dev.cudafit.model.CudaVersion;
+import dev.cudafit.model.DriverRelease;
+import java.util.Optional;
+
+/**
+ * What a libcuda is.
+ *
+ * @param highestCuda read only where there is no release to tell it, as on Jetson
+ * @param isStub the toolkit's stand-in for linking, whose every call fails
+ */
+public record DriverLibrary(Optional<DriverRelease> release, Optional<CudaVersion> highestCuda, boolean isStub) {
+    public static final DriverLibrary UNKNOWN = new DriverLibrary(Optional.empty(), Optional.empty(), false);
+}

@@ -1,0 +1,35 @@
+package dev.cudafit.machine;
+
+import dev.cudafit.catalog.ComponentId;
+import dev.cudafit.model.FilePath;
+import dev.cudafit.model.Platform;
+import dev.cudafit.result.UnreadableFile;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** All that the rules may ask of a machine. A survey answers lazily from files, and a {@link Snapshot} from its record. */
+public interface Machine extends Disk {
+    Platform platform();
+
+    /** Only the variables that matter to CUDA. */
+    Map<String, String> environment();
+
+    Hardware hardware();
+
+    LoaderSetup loader();
+
+    /** The installations that are searched, in order. */
+    List<Place> places();
+
+    /** Every copy of a component, in search order. It is lazy, so that a search can stop at the first. */
+    Stream<Component> copies(ComponentId id);
+
+    /** The real paths of a binary's copies on PATH, in order. */
+    List<FilePath> onPath(ComponentId binary);
+
+    List<Framework> frameworks();
+
+    /** Folders that a search should have listed and could not. */
+    List<UnreadableFile> obstacles();
+}

@@ -1,0 +1,81 @@
+package dev.cudafit.machine;
+
+import dev.cudafit.catalog.ComponentId;
+import dev.cudafit.facts.Symbols;
+import dev.cudafit.model.FilePath;
+import dev.cudafit.model.Platform;
+import dev.cudafit.result.UnreadableFile;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A machine, saved. Its components' names are the keys of the file format, which every later release must read: add to
+ * them only what may be absent.
+ *
+ * @param files what the loader would see
+ */
+public record Snapshot(
+        Optional<String> name,
+        Platform platform,
+        Map<String, String> environment,
+        Hardware hardware,
+        LoaderSetup loader,
+        List<Place> places,
+        List<Component> components,
+        Map<String, List<FilePath>> binariesOnPath,
+        List<Identified> identities,
+        Map<FilePath, DriverLibrary> driverLibraries,
+        List<Framework> frameworks,
+        List<UnreadableFile> obstacles,
+        RecordedDisk files)
+        implements Machine {
+
+    /** The identity of the component at a real path. */
+    public record Identified(ComponentId id, FilePath realPath, Identity identity) {}
+
+    @Override
+    public Stream<Component> copies(ComponentId id) {
+        return components.stream().filter(component -> component.id().equals(id));
+    }
+
+    @Override
+    public List<FilePath> onPath(ComponentId binary) {
+        return binariesOnPath.getOrDefault(binary.name(), List.of());
+    }
+
+    @Override
+    public Identity identify(ComponentId id, FilePath realPath) {
+        return identities.stream()
+                .filter(known -> known.id().equals(id) && known.realPath().equals(realPath))
+                .map(Identified::identity)
+                .findFirst()
+                .orElse(Identity.NONE);
+    }
+
+    @Override
+    public DriverLibrary driverLibrary(FilePath realPath) {
+        return driverLibraries.getOrDefault(realPath, DriverLibrary.UNKNOWN);
+    }
+
+    @Override
+    public Optional<LibraryFile> library(FilePath path) {
+        return files.library(path);
+    }
+
+    @Override
+    public Optional<Symbols> symbols(LibraryFile library) {
+        return files.symbols(library);
+    }
+
+    @Override
+    public boolean knowsExports(LibraryFile library) {
+        return symbols(library).flatMap(Symbols::exports).isPresent();
+    }
+
+    @Override
+    public boolean knows(FilePath folder) {
+        return files.knows(folder);
+    }
+}

@@ -1,0 +1,39 @@
+package dev.cudafit.report;
+
+import dev.cudafit.finding.Findings;
+import dev.cudafit.result.UnreadableFile;
+import dev.cudafit.result.Verdict;
+import dev.cudafit.rules.Checked;
+import java.util.List;
+
+/** What {@code check} reports. */
+public record CheckDocument(Checked checked) implements Document {
+    @Override
+    public Findings findings() {
+        return checked.findings();
+    }
+
+    @Override
+    public Verdict verdict() {
+        return checked.verdict();
+    }
+
+    @Override
+    public List<UnreadableFile> unreadable() {
+        return checked.scan().unreadable();
+    }
+
+    @Override
+    public String text(boolean isDetailed) {
+        Page page = CheckText.of(checked);
+        if (isDetailed) {
+            checked.loads().forEach(load -> LoadTree.write(page.gap(), load));
+        }
+        return page.toString();
+    }
+
+    @Override
+    public String json() {
+        return CheckJson.of(checked);
+    }
+}

@@ -1,0 +1,162 @@
+package dev.cudafit.report;
+
+import dev.cudafit.catalog.Drivers;
+import dev.cudafit.facts.GpuSetup;
+import dev.cudafit.finding.Findings;
+import dev.cudafit.result.Verdict;
+import dev.cudafit.rules.Diagnosis;
+import dev.cudafit.search.Installation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What {@code doctor} reports: the answer, the stack, the installations, then the findings. */
+public record DoctorDocument(Diagnosis diagnosis) implements Document {
+    private static final int WIDEST_CONTENTS = 44;
+    private static final int MOST_INSTALLATIONS = 5;
+
+    @Override
+    public Findings findings() {
+        return diagnosis.findings();
+    }
+
+    @Override
+    public String text(boolean isDetailed) {
+        Page page = new Page().line(headline()).gap();
+        page.table(diagnosis.layers().stream().flatMap(DoctorDocument::rows).toList());
+        List<Installation> installations = diagnosis.selection().installations();
+        List<Installation> shown = installations.stream()
+                .filter(one -> isDetailed || isSelected(one) || installations.indexOf(one) < MOST_INSTALLATIONS)
+                .toList();
+        if (!shown.isEmpty()) {
+            page.gap()
+                    .line("Installations (* is selected"
+                            + (shown.size() < installations.size()
+                                    ? "; -v shows " + (installations.size() - shown.size()) + " more"
+                                    : "")
+                            + "):");
+            page.table(shown.stream()
+                    .map(one -> List.of(
+                            isSelected(one) ? "*" : "",
+                            one.toolkit().map(toolkit -> "CUDA " + toolkit).orElse(""),
+                            one.home() + " (" + one.via().key() + (one.isRuntimeOnly() ? ", runtime only" : "") + ")"))
+                    .toList());
+        }
+        FindingsText.write(page, findings(), isDetailed);
+        for (Installation installation : isDetailed ? installations : List.<Installation>of()) {
+            page.gap()
+                    .line("In " + installation.home() + ":")
+                    .table(installation.copies().stream()
+                            .map(copy -> List.of(
+                                    copy.kind().key(),
+                                    copy.name(),
+                                    copy.component().path().toString(),
+                                    String.join("; ", copy.evidence())))
+                            .toList());
+        }
+        return page.toString();
+    }
+
+    private String headline() {
+        boolean hasDriver = diagnosis.setup().driver().isPresent();
+        return switch (verdict()) {
+            case COMPATIBLE ->
+                hasDriver
+                        ? "CUDA will work on this machine."
+                        : "This machine has no NVIDIA GPU. Nothing is wrong with what is installed.";
+            case UNSUPPORTED ->
+                "CUDA may fail on this machine: " + findings().all().get(0).summary() + ".";
+            case UNKNOWN ->
+                "It is not known whether CUDA will work on this machine: "
+                        + findings().all().get(0).summary() + ".";
+            case INCOMPATIBLE ->
+                "CUDA will not work on this machine: " + findings().all().get(0).summary() + ".";
+        };
+    }
+
+    /** A long list goes on over further rows. */
+    private static Stream<List<String>> rows(Diagnosis.Layer layer) {
+        List<String> lines = new ArrayList<>();
+        for (String item : layer.contents().split("(?<=,) ", -1)) {
+            int last = lines.size() - 1;
+            if (last >= 0 && lines.get(last).length() + item.length() < WIDEST_CONTENTS) {
+                lines.set(last, lines.get(last) + " " + item);
+            } else {
+                lines.add(item);
+            }
+        }
+        String mark = layer.verdict()
+                .map(verdict -> switch (verdict) {
+                    case COMPATIBLE -> "ok";
+                    case UNSUPPORTED -> "warn";
+                    case UNKNOWN -> "?";
+                    case INCOMPATIBLE -> "FAIL";
+                })
+                .orElse("-");
+        return Stream.concat(
+                Stream.of(List.of(mark, layer.name(), lines.get(0), layer.source())),
+                lines.stream().skip(1).map(line -> List.of("", "", line)));
+    }
+
+    private boolean isSelected(Installation installation) {
+        return diagnosis
+                .selection()
+                .installation()
+                .filter(selected -> selected.home().equals(installation.home()))
+                .isPresent();
+    }
+
+    @Override
+    public String json() {
+        GpuSetup setup = diagnosis.setup();
+        Fields driver = new Fields()
+                .put("release", setup.driver().filter(any -> setup.standIn().isEmpty()))
+                .put(
+                        "cuda",
+                        setup.compat()
+                                .or(setup::driver)
+                                .map(release -> Drivers.support(release).highestCuda()))
+                .put("compat", setup.compat())
+                .put(
+                        "libcuda",
+                        diagnosis.stack().libcuda().map(file -> file.path().tidied()));
+        return Envelope.of(verdict(), findings(), List.of())
+                .put("driver", driver)
+                .put(
+                        "gpus",
+                        diagnosis.stack().hardware().gpus().stream()
+                                .map(gpu -> new Fields().put("name", gpu.name()).put("capability", gpu.capability())))
+                .put(
+                        "stack",
+                        diagnosis.layers().stream()
+                                .map(layer -> new Fields()
+                                        .put("layer", layer.name())
+                                        .put("contents", layer.contents())
+                                        .put("source", layer.source())
+                                        .put("verdict", layer.verdict().map(Verdict::key))))
+                .put(
+                        "frameworks",
+                        diagnosis.stack().machine().frameworks().stream()
+                                .map(framework -> new Fields()
+                                        .put("name", framework.name())
+                                        .put("version", framework.version())
+                                        .put("path", framework.library())))
+                .put(
+                        "components",
+                        diagnosis.selection().copies().stream()
+                                .map(copy -> FindDocument.describe(
+                                        new Fields()
+                                                .put("kind", copy.kind().key())
+                                                .put("name", copy.name()),
+                                        copy)))
+                .put(
+                        "installations",
+                        diagnosis.selection().installations().stream()
+                                .map(one -> new Fields()
+                                        .put("path", one.home())
+                                        .put("foundVia", one.via().key())
+                                        .put("toolkit", one.toolkit())
+                                        .put("selected", isSelected(one))))
+                .toJson();
+    }
+}

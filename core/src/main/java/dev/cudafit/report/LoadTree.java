@@ -1,0 +1,72 @@
+package dev.cudafit.report;
+
+import dev.cudafit.loader.Load;
+import dev.cudafit.loader.Mapped;
+import dev.cudafit.loader.Request;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.Locale;
+import java.util.Set;
+
+/** Shows which file the loader takes for each name. A library's own needs are listed where it is first loaded. */
+final class LoadTree {
+    private LoadTree() {}
+
+    static void write(Page page, Load load) {
+        page.line(load.root().name() + " loads:");
+        write(page, load.root(), "  ", new HashSet<>(Set.of(load.root())));
+    }
+
+    static Fields json(Load load) {
+        return new Fields()
+                .put("file", load.root().name())
+                .put(
+                        "libraries",
+                        load.closure().stream()
+                                .flatMap(file -> file.requests().stream())
+                                .map(request -> new Fields()
+                                        .put("name", request.name())
+                                        .put("neededBy", request.by().name())
+                                        .put(
+                                                "path",
+                                                request.found()
+                                                        .map(library -> library.located()
+                                                                .path()
+                                                                .tidied()))
+                                        .put(
+                                                "via",
+                                                request.found()
+                                                        .map(library -> library.step()
+                                                                .name()
+                                                                .toLowerCase(Locale.ROOT)
+                                                                .replace('_', '-')))));
+    }
+
+    private static void write(Page page, Mapped file, String indent, Set<Mapped> shown) {
+        Set<Request> fresh = Collections.newSetFromMap(new IdentityHashMap<>());
+        file.requests().stream()
+                .filter(request -> request.found().map(shown::add).orElse(true))
+                .forEach(fresh::add);
+        for (Request request : file.requests()) {
+            if (fresh.contains(request)) {
+                page.line(indent + request.name() + " => " + answer(request)
+                        + (request.manner() == Request.Manner.LINKED ? "" : ", at run time"));
+                request.found().ifPresent(library -> write(page, library, indent + "  ", shown));
+            }
+        }
+    }
+
+    private static String answer(Request request) {
+        if (request.answer() instanceof Request.Found found) {
+            return found.library().located().path().tidied() + " ("
+                    + found.library().step() + ")";
+        }
+        if (request.answer() instanceof Request.Broken broken) {
+            return broken.file().path().tidied() + " (not a library)";
+        }
+        return request.answer() instanceof Request.Missing
+                ? "not found"
+                : request.answer() instanceof Request.Assumed ? "left to the driver or the system" : "not recorded";
+    }
+}

@@ -1,0 +1,51 @@
+package dev.cudafit.rules;
+
+import dev.cudafit.catalog.CudaPackage;
+import dev.cudafit.facts.Binary;
+import dev.cudafit.facts.GpuCode;
+import dev.cudafit.facts.Linkage;
+import dev.cudafit.facts.NativeFile;
+import dev.cudafit.facts.Toolkit;
+import dev.cudafit.model.CudaVersion;
+import dev.cudafit.predict.CudaFile;
+import dev.cudafit.result.ComponentKind;
+import dev.cudafit.search.Copy;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Lets the rules for files judge an installed component by its identity, without reading its GPU code. */
+final class ComponentFiles {
+    private ComponentFiles() {}
+
+    /** Empty for the driver's own files, and for a component whose toolkit is not known. */
+    static Optional<CudaFile> of(Copy copy) {
+        if (copy.id().cudaPackage().isDriver()) {
+            return Optional.empty();
+        }
+        // A separate release serves its whole major, and nvJitLink is meant to be newer than the rest.
+        boolean hasMinor = copy.id().cudaPackage().versioning() != CudaPackage.Versioning.APART
+                && !copy.name().equals("nvJitLink");
+        Optional<Toolkit> toolkit = copy.identity()
+                .cuda()
+                .filter(any -> hasMinor)
+                .map(version -> new Toolkit(version, Toolkit.Source.IDENTITY))
+                .or(() -> copy.major().stream()
+                        .mapToObj(major -> new Toolkit(new CudaVersion(major, 0), Toolkit.Source.LIBRARY_NAME))
+                        .findFirst());
+        Binary binary = new Binary(
+                Binary.Kind.SHARED_LIBRARY,
+                Optional.of(copy.machine().platform()),
+                Linkage.NONE,
+                GpuCode.NONE,
+                Optional.empty(),
+                Optional.empty(),
+                Map.of(),
+                false);
+        String path = copy.kind() == ComponentKind.HEADERS
+                ? "cuda_runtime.h"
+                : copy.component().path().toString();
+        return toolkit.map(known -> new CudaFile(
+                new NativeFile(path, path, List.of(), binary), copy.libraryName(), List.of(), toolkit, toolkit));
+    }
+}

@@ -1,0 +1,237 @@
+package dev.cudafit.rules;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
+
+import dev.cudafit.catalog.Components;
+import dev.cudafit.catalog.OptionalNatives;
+import dev.cudafit.facts.GpuSetup;
+import dev.cudafit.facts.NativeFile;
+import dev.cudafit.finding.Diagnostic;
+import dev.cudafit.finding.FindingCode;
+import dev.cudafit.finding.Findings;
+import dev.cudafit.loader.Load;
+import dev.cudafit.loader.Located;
+import dev.cudafit.loader.Mapped;
+import dev.cudafit.loader.Request;
+import dev.cudafit.loader.Step;
+import dev.cudafit.machine.Framework;
+import dev.cudafit.machine.Machine;
+import dev.cudafit.model.FilePath;
+import dev.cudafit.predict.CudaFile;
+import dev.cudafit.result.Question;
+import dev.cudafit.search.Copy;
+import dev.cudafit.search.Selection;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Judges a machine by itself: its driver, and the CUDA that a program on it would get. */
+public final class Doctor {
+    private final Subject subject;
+    private final Machine machine;
+    private final DriverStack stack;
+    private final GpuSetup setup;
+    private final Selection selection;
+    private final Map<Copy, Load> loads = new LinkedHashMap<>();
+
+    private final Set<List<FilePath>> bound = new HashSet<>();
+
+    private Doctor(Subject subject) {
+        this.subject = subject;
+        this.machine = subject.machine();
+        this.stack = DriverStack.of(machine);
+        this.setup = subject.setup(() -> stack);
+        this.selection = Selection.of(machine);
+        for (Copy copy : selection.copies()) {
+            copy.located()
+                    .ifPresent(file -> loads.put(
+                            copy,
+                            Load.of(
+                                    machine,
+                                    file,
+                                    Load.Hosting.DLOPEN,
+                                    selection.neighboursOf(copy.component().home()))));
+        }
+    }
+
+    /** {@code needsGpu} says whether a machine with no NVIDIA hardware is at fault. */
+    public static Diagnosis diagnose(Subject subject, boolean needsGpu) {
+        return new Doctor(subject).diagnose(needsGpu);
+    }
+
+    private Diagnosis diagnose(boolean needsGpu) {
+        List<Diagnostic> driver =
+                Findings.guarded(Question.DRIVER, () -> driver(needsGpu)).toList();
+        Map<Framework, List<Diagnostic>> frameworks = new LinkedHashMap<>();
+        machine.frameworks().forEach(framework -> frameworks.put(framework, judge(framework)));
+        List<Copy> libraries = loads.keySet().stream()
+                .filter(copy -> !copy.id().equals(Components.CUDART))
+                .toList();
+        List<Diagnostic> ofRuntime =
+                judge(selection.get(Components.CUDART).stream().toList());
+        List<Diagnostic> ofLibraries = judge(libraries);
+        List<Diagnostic> ofCompiler = Findings.guarded(
+                        Question.LOADING, () -> new CompilerRule(selection, stack, setup).judge())
+                .toList();
+        Stream<Diagnostic> remarks =
+                Findings.guarded(Question.LOADING, () -> new UpkeepRule(machine, selection).judge());
+
+        Stream<Diagnostic> all = Stream.of(
+                        driver.stream(),
+                        ofRuntime.stream(),
+                        frameworks.values().stream().flatMap(List::stream),
+                        ofLibraries.stream(),
+                        ofCompiler.stream(),
+                        remarks)
+                .flatMap(findings -> findings);
+        List<Question> asked = new ArrayList<>(List.of(Question.LOADING, Question.DRIVER));
+        if (!setup.gpus().isEmpty()) {
+            asked.add(Question.GPU_CODE);
+        }
+        List<Diagnosis.Layer> layers = new StackLayers(selection, stack, subject.stated())
+                .of(frameworks, ofLibraries, ofCompiler, ofRuntime, driver);
+        return new Diagnosis(setup, stack, selection, layers, Findings.of(asked, withoutRepeats(all)));
+    }
+
+    /** A driver that is too old for cudart is too old for everything above it, and so on. */
+    private static Stream<Diagnostic> withoutRepeats(Stream<Diagnostic> findings) {
+        Set<FindingCode> once = EnumSet.of(
+                FindingCode.DRIVER_TOO_OLD,
+                FindingCode.MINOR_VERSION_COMPATIBILITY,
+                FindingCode.FORWARD_COMPATIBILITY,
+                FindingCode.SYMBOLS_UNCHECKED,
+                FindingCode.LOADING_UNKNOWN,
+                FindingCode.TOOLKIT_UNKNOWN);
+        List<Diagnostic> kept = new ArrayList<>();
+        findings.forEachOrdered(finding -> {
+            boolean isRepeat = kept.stream()
+                    .anyMatch(earlier -> earlier.kind() == finding.kind()
+                            && earlier.verdict().compareTo(finding.verdict()) >= 0
+                            && (once.contains(finding.kind())
+                                    || (!finding.fixes().isEmpty()
+                                            && earlier.fixes()
+                                                    .contains(finding.fixes().get(0)))));
+            boolean followsFromDriver = finding.question() == Question.GPU_CODE
+                    && finding.kind() != FindingCode.NO_KERNEL_IMAGE
+                    && kept.stream()
+                            .anyMatch(earlier -> earlier.kind() == FindingCode.DRIVER_TOO_OLD && !earlier.isNote());
+            if (!isRepeat && !followsFromDriver) {
+                kept.add(finding);
+            }
+        });
+        return kept.stream();
+    }
+
+    private Stream<Diagnostic> driver(boolean needsGpu) {
+        Optional<Diagnostic> state =
+                subject.hasOwnDriver() ? new DriverStateRule(stack).judge(needsGpu) : Optional.empty();
+        if (state.isPresent()) {
+            return state.stream();
+        }
+        Trial trial = new Trial(
+                selection.copies().stream()
+                        .flatMap(copy -> ComponentFiles.of(copy).stream())
+                        .toList(),
+                setup);
+        Stream<Diagnostic> unnamed = stack.hardware().gpus().stream()
+                .filter(device ->
+                        device.asGpu().isEmpty() && subject.stated().gpus().isEmpty())
+                .distinct()
+                .map(device -> FindingCode.GPU_UNKNOWN
+                        .unknown("cudafit does not know the compute capability of " + device.name())
+                        .fix("add --gpu with it, such as --gpu 8.6"));
+        return Stream.of(UnstatedRule.judge(trial), CompatRule.judge(trial), GpuSupportRule.judge(trial), unnamed)
+                .flatMap(findings -> findings);
+    }
+
+    private List<Diagnostic> judge(List<Copy> copies) {
+        List<LoadingRule.Attempt> attempts = copies.stream()
+                .map(copy -> requireNonNull(loads.get(copy)))
+                .map(load -> new LoadingRule.Attempt(load, unseen(load.closure().stream()), symbol -> false))
+                .toList();
+        Map<Boolean, List<Copy>> isTool = copies.stream()
+                .collect(partitioningBy(copy -> OptionalNatives.purposeOf(
+                                copy.component().path().name())
+                        .isPresent()));
+        List<CudaFile> files = isTool.getOrDefault(false, List.of()).stream()
+                .flatMap(copy -> ComponentFiles.of(copy).stream())
+                .toList();
+        return judge(new Trial(files, setup), attempts);
+    }
+
+    private List<Diagnostic> judge(Framework framework) {
+        Optional<Located> library = Located.on(machine, framework.library());
+        if (framework.binary().isEmpty() || library.isEmpty()) {
+            return List.of(FindingCode.UNREADABLE
+                    .unknown(framework + "'s " + framework.library().name() + " is damaged or may not be read")
+                    .fix("reinstall " + framework.name()));
+        }
+        CudaFile file = CudaFile.of(new NativeFile(
+                "",
+                framework.library().toString(),
+                List.of(),
+                framework.binary().get()));
+        FilePath home = library.get()
+                .file()
+                .realPath()
+                .prefix(Math.max(
+                        0,
+                        library.get().file().realPath().names().size()
+                                - (framework.library().names().size()
+                                        - framework.sitePackages().names().size())));
+        Load load = Load.of(machine, library.get(), Load.Hosting.DLOPEN, selection.neighboursOf(home));
+        // Its own libraries were built together. They and Python define what is not CUDA's.
+        Stream<Mapped> consumers = load.closure().stream()
+                .filter(one ->
+                        one.equals(load.root()) || one.located().nvidiaName().isPresent());
+        LoadingRule.Attempt attempt =
+                new LoadingRule.Attempt(load, unseen(consumers), symbol -> !symbol.startsWith("nccl"));
+        return judge(new Trial(List.of(file), setup), List.of(attempt)).stream()
+                .map(finding -> finding.isNote()
+                        ? finding
+                        : finding.note("this is " + framework + " in " + framework.sitePackages()))
+                .toList();
+    }
+
+    private List<Diagnostic> judge(Trial trial, List<LoadingRule.Attempt> attempts) {
+        return Stream.of(
+                        Findings.guarded(Question.LOADING, () -> new LoadingRule(machine, setup).judge(attempts)),
+                        attempts.stream().flatMap(attempt -> besideItsOpener(attempt.load())),
+                        Findings.guarded(Question.DRIVER, () -> ToolkitRule.judge(trial)),
+                        setup.gpus().stream()
+                                .flatMap(gpu ->
+                                        Findings.guarded(Question.GPU_CODE, () -> GpuCodeRule.judge(trial, gpu))))
+                .flatMap(findings -> findings)
+                .toList();
+    }
+
+    /** A file that gets the same libraries as in an earlier load binds the same way. */
+    private List<Mapped> unseen(Stream<Mapped> files) {
+        return files.filter(file -> bound.add(Stream.concat(
+                                Stream.of(file), file.requests().stream().flatMap(request -> request.found().stream()))
+                        .map(one -> one.located().file().realPath())
+                        .toList()))
+                .toList();
+    }
+
+    /** The nvrtc 13.0 wheel has no run path. */
+    private Stream<Diagnostic> besideItsOpener(Load load) {
+        return load.root().requests().stream()
+                .filter(request -> request.manner() == Request.Manner.COMPANION)
+                .flatMap(request -> request.found().stream())
+                .filter(companion -> companion.step() == Step.NEIGHBOUR
+                        && !load.root().name().contains(".alt."))
+                .map(companion -> FindingCode.COMPANION_MISSING
+                        .note(load.root().name() + " cannot find " + companion.name()
+                                + " by itself, so a program must load that first")
+                        .fix(LoaderAdvice.addFolder(
+                                machine, companion.located().path().parent())));
+    }
+}

@@ -1,0 +1,139 @@
+package dev.cudafit.rules;
+
+import dev.cudafit.catalog.Components;
+import dev.cudafit.catalog.Drivers;
+import dev.cudafit.catalog.JetsonReleases;
+import dev.cudafit.loader.Load;
+import dev.cudafit.loader.Located;
+import dev.cudafit.machine.DriverLibrary;
+import dev.cudafit.machine.Hardware;
+import dev.cudafit.machine.Machine;
+import dev.cudafit.machine.VisibleDevices;
+import dev.cudafit.model.CudaVersion;
+import dev.cudafit.model.DriverRelease;
+import dev.cudafit.model.FilePath;
+import dev.cudafit.model.Gpu;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A machine's driver, from libcuda down to the GPUs.
+ *
+ * @param libcuda the one that the loader picks
+ * @param isCompat that libcuda is a forward-compatibility library
+ */
+public record DriverStack(Machine machine, Optional<Located> libcuda, DriverLibrary facts, boolean isCompat) {
+    private static final FilePath WSL = FilePath.parse("/usr/lib/wsl");
+
+    public static DriverStack of(Machine machine) {
+        return of(machine, Load.plainChoice(machine, soname(machine)));
+    }
+
+    static String soname(Machine machine) {
+        return machine.platform().isWindows() ? "nvcuda.dll" : "libcuda.so.1";
+    }
+
+    static DriverStack of(Machine machine, Optional<Located> libcuda) {
+        DriverLibrary facts = libcuda.map(
+                        file -> file.disk().driverLibrary(file.file().realPath()))
+                .orElse(DriverLibrary.UNKNOWN);
+        return new DriverStack(
+                machine,
+                libcuda,
+                facts,
+                libcuda.filter(file -> isCompat(machine, file, facts)).isPresent());
+    }
+
+    /** By its folder's name; or else it is of another branch than the kernel module, and hides the one that matches. */
+    private static boolean isCompat(Machine machine, Located file, DriverLibrary facts) {
+        Optional<DriverRelease> kernel = machine.hardware().kernel().map(Hardware.KernelDriver::release);
+        return Stream.of(file.path(), file.file().realPath())
+                        .flatMap(path -> Stream.of(path.parent(), path.parent().parent()))
+                        .anyMatch(folder -> folder.name().matches("(cuda-)?compat(-[\\d.-]+)?"))
+                || (kernel.filter(release -> facts.release()
+                                        .filter(own -> own.series() != release.series())
+                                        .isPresent())
+                                .isPresent()
+                        && machine.copies(Components.CUDA)
+                                .anyMatch(copy -> copy.isSound()
+                                        && machine.driverLibrary(copy.realPath())
+                                                .release()
+                                                .equals(kernel)));
+    }
+
+    public Hardware hardware() {
+        return machine.hardware();
+    }
+
+    /** Windows and WSL show no hardware in files, but have a libcuda only if they have a driver. */
+    public boolean hasHardware() {
+        return hardware().hasNvidiaHardware()
+                || (machine.platform().isWindows() && libcuda.isPresent())
+                || (hardware().flavour() == Hardware.Flavour.WSL
+                        && machine.library(WSL.resolve("lib/libcuda.so.1")).isPresent());
+    }
+
+    boolean isLinuxDriverOnWsl() {
+        return hardware().flavour() == Hardware.Flavour.WSL
+                && facts.release().isPresent()
+                && !isCompat
+                && libcuda.filter(file -> !file.file().realPath().startsWith(WSL))
+                        .isPresent();
+    }
+
+    /** The release of the installed driver. */
+    public Optional<DriverRelease> release() {
+        boolean libcudaTells = hasHardware()
+                && !isCompat
+                && !isLinuxDriverOnWsl()
+                && hardware().flavour() != Hardware.Flavour.JETSON;
+        return hardware()
+                .kernel()
+                .map(Hardware.KernelDriver::release)
+                .or(() -> facts.release().filter(any -> libcudaTells));
+    }
+
+    public Optional<DriverRelease> compat() {
+        return facts.release().filter(any -> isCompat && hardware().kernel().isPresent());
+    }
+
+    /** What nvidia-smi prints as "CUDA Version". It follows the libcuda that the loader picks. */
+    public Optional<CudaVersion> highestCuda() {
+        return compat().or(this::release)
+                .map(known -> Drivers.support(known).highestCuda())
+                .or(() -> facts.highestCuda().filter(any -> hasHardware()))
+                .or(() -> hardware().jetsonRelease().flatMap(JetsonReleases::cudaOf));
+    }
+
+    /** What to call a driver that has no release. */
+    Optional<String> standIn() {
+        return highestCuda()
+                .filter(any -> release().isEmpty())
+                .map(any -> hardware()
+                        .jetsonRelease()
+                        .map(number -> "Jetson Linux " + number)
+                        .orElse("the driver"));
+    }
+
+    public Optional<VisibleDevices> visibility() {
+        return Optional.ofNullable(machine.environment().get(VisibleDevices.VARIABLE))
+                .map(value ->
+                        VisibleDevices.of(value, Math.max(1, hardware().gpus().size())));
+    }
+
+    /** The driver numbers GPUs by speed, so among unlike GPUs an index does not say which; then all are judged. */
+    public List<Gpu> gpus() {
+        List<Hardware.Device> all = hardware().gpus();
+        List<Hardware.Device> visible = visibility()
+                .filter(devices -> !devices.indexes().isEmpty()
+                        && !all.isEmpty()
+                        && "PCI_BUS_ID".equals(machine.environment().get("CUDA_DEVICE_ORDER")))
+                .map(devices -> devices.indexes().stream().map(all::get).toList())
+                .orElse(all);
+        return visible.stream()
+                .flatMap(device -> device.asGpu().stream())
+                .distinct()
+                .toList();
+    }
+}

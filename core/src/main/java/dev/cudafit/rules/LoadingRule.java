@@ -1,0 +1,84 @@
+package dev.cudafit.rules;
+
+import dev.cudafit.catalog.Components;
+import dev.cudafit.catalog.LibraryName;
+import dev.cudafit.catalog.SystemNames;
+import dev.cudafit.facts.GpuSetup;
+import dev.cudafit.finding.Diagnostic;
+import dev.cudafit.finding.FindingCode;
+import dev.cudafit.loader.Binding;
+import dev.cudafit.loader.Load;
+import dev.cudafit.loader.Mapped;
+import dev.cudafit.loader.Request;
+import dev.cudafit.machine.LoaderSetup;
+import dev.cudafit.machine.Machine;
+import dev.cudafit.model.Words;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Will the loader find every library and symbol? */
+record LoadingRule(Machine machine, GpuSetup setup) {
+    /** A load, the files of it whose imports are compared, and the symbols that its host is expected to supply. */
+    record Attempt(Load load, List<Mapped> consumers, Predicate<String> isSupplied) {}
+
+    Stream<Diagnostic> judge(List<Attempt> attempts) {
+        if (attempts.isEmpty()) {
+            return Stream.empty();
+        }
+        if (machine.loader().libc() == LoaderSetup.Libc.MUSL) {
+            return Stream.of(FindingCode.LOADING_UNKNOWN
+                    .unknown("the machine uses musl, whose loader cudafit does not model")
+                    .note("NVIDIA's libraries are built for glibc")
+                    .fix("use a system or container image with glibc"));
+        }
+        List<Request> unmet = attempts.stream()
+                .flatMap(attempt -> attempt.load().unmet().stream())
+                .toList();
+        Map<List<Object>, Binding> bindings = new LinkedHashMap<>();
+        for (Attempt attempt : attempts) {
+            for (Binding binding :
+                    Binding.unresolved(attempt.load(), attempt.consumers(), machine.platform(), attempt.isSupplied())) {
+                // One wrong library is one fault, however many files use it. A stub's faults belong to the driver.
+                Mapped culprit = binding.provider().orElse(binding.consumer());
+                if (!culprit.located().nvidiaName().map(LibraryName::id).equals(Optional.of(Components.CUDA))
+                        || !culprit.located()
+                                .disk()
+                                .driverLibrary(culprit.located().file().realPath())
+                                .isStub()) {
+                    bindings.putIfAbsent(
+                            List.of(
+                                    culprit.located().file().realPath(),
+                                    binding.provider().isPresent()),
+                            binding);
+                }
+            }
+        }
+        return Stream.of(
+                        new MissingLibraryRule(machine, setup).judge(unmet),
+                        bindings.values().stream().map(new MissingSymbolRule(machine)::describe),
+                        unchecked(attempts, unmet).stream())
+                .flatMap(findings -> findings);
+    }
+
+    private Optional<Diagnostic> unchecked(List<Attempt> attempts, List<Request> unmet) {
+        if (unmet.stream()
+                .anyMatch(request ->
+                        request.answer() instanceof Request.Assumed && SystemNames.BASE_LIBRARY.has(request.name()))) {
+            return Optional.of(FindingCode.SYMBOLS_UNCHECKED.note(
+                    "the tree has no C library, so the system's own libraries are taken for granted"));
+        }
+        List<String> names = attempts.stream()
+                .flatMap(attempt -> Binding.unchecked(attempt.load()).stream())
+                .map(Mapped::name)
+                .filter(name -> !machine.platform().isWindows() || !SystemNames.WINDOWS_LIBRARY.has(name))
+                .distinct()
+                .toList();
+        return Optional.of(FindingCode.SYMBOLS_UNCHECKED.note("only the symbol versions of " + Words.some(names, 3)
+                        + " were compared, since their symbols were not recorded"))
+                .filter(any -> !names.isEmpty());
+    }
+}

@@ -1,0 +1,71 @@
+package dev.cudafit.rules;
+
+import static java.util.stream.Collectors.partitioningBy;
+
+import dev.cudafit.facts.NativeFile;
+import dev.cudafit.finding.Diagnostic;
+import dev.cudafit.finding.Findings;
+import dev.cudafit.loader.Load;
+import dev.cudafit.loader.ScannedFiles;
+import dev.cudafit.predict.CudaFile;
+import dev.cudafit.result.Question;
+import dev.cudafit.result.Verdict;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The part of {@code check} that needs an examined machine: its loader, and the state of its driver. */
+final class MachineCheck {
+    private final Subject subject;
+    private final ScannedFiles files;
+    private final IdentityHashMap<NativeFile, Optional<Load>> loads = new IdentityHashMap<>();
+    private final DriverStack stack;
+
+    /** A program's own search path can lead to another libcuda than the system's, such as the stub. */
+    MachineCheck(Subject subject, ScannedFiles files, List<CudaFile> all) {
+        this.subject = subject;
+        this.files = files;
+        this.stack = all.stream()
+                .filter(CudaFile::usesCuda)
+                .flatMap(file -> load(file).stream())
+                .findFirst()
+                .map(load -> DriverStack.of(subject.machine(), load.choiceOf(DriverStack.soname(subject.machine()))))
+                .orElseGet(() -> DriverStack.of(subject.machine()));
+    }
+
+    DriverStack stack() {
+        return stack;
+    }
+
+    Optional<Load> load(CudaFile file) {
+        return loads.computeIfAbsent(file.file(), files::load);
+    }
+
+    Stream<Diagnostic> loading(Trial trial) {
+        List<LoadingRule.Attempt> attempts = trial.files().stream()
+                .flatMap(file -> load(file).stream()
+                        .map(load -> new LoadingRule.Attempt(
+                                load, load.closure(), symbol -> files.supplies(file.file(), symbol))))
+                .toList();
+        return Findings.guarded(
+                Question.LOADING, () -> new LoadingRule(subject.machine(), trial.setup()).judge(attempts));
+    }
+
+    /** A fat jar holds many natives that the program may never load. Beside CUDA's, their faults prove nothing. */
+    Stream<Diagnostic> loadingOfOthers(Trial others, boolean hasCuda) {
+        Map<Boolean, List<CudaFile>> byCertainty = others.files().stream()
+                .collect(partitioningBy(file -> !hasCuda || file.file().wasNamed()));
+        return Stream.concat(
+                loading(others.of(byCertainty.getOrDefault(true, List.of()))),
+                loading(others.of(byCertainty.getOrDefault(false, List.of())))
+                        .map(finding -> finding.atWorst(Verdict.UNSUPPORTED)));
+    }
+
+    Stream<Diagnostic> driverState() {
+        return Findings.guarded(
+                Question.DRIVER,
+                () -> subject.hasOwnDriver() ? new DriverStateRule(stack).judge(true).stream() : Stream.empty());
+    }
+}

@@ -1,0 +1,183 @@
+package dev.cudafit.rules;
+
+import static java.util.Comparator.naturalOrder;
+
+import dev.cudafit.catalog.Libraries;
+import dev.cudafit.catalog.LibraryName;
+import dev.cudafit.facts.GpuSetup;
+import dev.cudafit.finding.Diagnostic;
+import dev.cudafit.finding.FindingCode;
+import dev.cudafit.loader.Located;
+import dev.cudafit.loader.Request;
+import dev.cudafit.machine.Component;
+import dev.cudafit.machine.Machine;
+import dev.cudafit.model.CudaVersion;
+import dev.cudafit.model.FilePath;
+import dev.cudafit.model.Platform;
+import dev.cudafit.model.Words;
+import dev.cudafit.result.ComponentKind;
+import dev.cudafit.result.Verdict;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Names that the loader cannot satisfy. Those with one cure share a finding. */
+record MissingLibraryRule(Machine machine, GpuSetup setup) {
+    /** Requests with the same cure, which is a folder off the path, or to install NVIDIA's libraries, or others. */
+    private record Cure(boolean isCompanion, boolean isLazy, Optional<FilePath> folder, boolean isNvidias) {}
+
+    Stream<Diagnostic> judge(List<Request> unmet) {
+        Map<Cure, Map<String, Request>> missing = new LinkedHashMap<>();
+        List<Diagnostic> findings = new ArrayList<>();
+        for (Request request : unmet) {
+            if (request.answer() instanceof Request.Missing) {
+                Cure cure = new Cure(
+                        request.manner() == Request.Manner.COMPANION,
+                        request.manner() == Request.Manner.DELAYED,
+                        offPath(request).map(file -> file.path().parent()),
+                        Libraries.recognise(request.name()).isPresent());
+                missing.computeIfAbsent(cure, any -> new LinkedHashMap<>()).putIfAbsent(request.name(), request);
+            } else if (request.answer() instanceof Request.Broken broken) {
+                findings.add(FindingCode.LIBRARY_MISSING
+                        .incompatible("the first " + request.name() + " on the loader's path is not a library")
+                        .found(broken.file().path().tidied() + ": "
+                                + broken.file().file().fault().orElseThrow())
+                        .fix("replace or remove that file"));
+            } else if (request.answer() instanceof Request.Unrecorded unrecorded) {
+                findings.add(FindingCode.LOADING_UNKNOWN
+                        .unknown(request.by().name() + " needs " + request.name()
+                                + ", and the snapshot does not show every folder that it may be in")
+                        .required("the contents of " + Words.some(unrecorded.folders(), 3))
+                        .fix("run this check on the machine itself"));
+            }
+        }
+        missing.forEach((cure, requests) -> findings.add(describe(cure, List.copyOf(requests.values()))));
+        return findings.stream();
+    }
+
+    private Diagnostic describe(Cure cure, List<Request> requests) {
+        Request first = requests.get(0);
+        List<String> names = requests.stream().map(Request::name).toList();
+        List<String> users =
+                requests.stream().map(request -> request.by().name()).distinct().toList();
+        String verb = (cure.isCompanion() ? " open" : " need") + (users.size() == 1 ? "s " : " ");
+        String where = cure.folder().isPresent() ? " not on the loader's path" : " not installed";
+        String summary = Words.some(users, 2) + verb + Words.some(names, 3) + (cure.isCompanion() ? " at run time" : "")
+                + ", which " + (names.size() == 1 ? "is" : "are") + where;
+        // A program can load a companion that lies there by itself, and may never call into a delayed DLL.
+        Verdict verdict = cure.isLazy()
+                        || (cure.isCompanion()
+                                && cure.folder()
+                                        .equals(Optional.of(
+                                                first.by().located().path().parent())))
+                ? Verdict.UNSUPPORTED
+                : Verdict.INCOMPATIBLE;
+        Diagnostic finding = (cure.isCompanion() ? FindingCode.COMPANION_MISSING : FindingCode.LIBRARY_MISSING)
+                .of(verdict, summary)
+                .with(
+                        Diagnostic.Label.FOUND,
+                        requests.stream()
+                                .flatMap(this::copiesOf)
+                                .distinct()
+                                .limit(8)
+                                .toList())
+                .with(
+                        Diagnostic.Label.REQUIRED,
+                        requests.stream()
+                                .filter(any -> cure.folder().isEmpty())
+                                .map(MissingLibraryRule::requirement)
+                                .toList())
+                .note("the loader looks in " + Words.some(((Request.Missing) first.answer()).searched(), 4)
+                        + (machine.loader().cache().isEmpty() ? "" : ", and in ld.so.cache"));
+        if (cure.folder().isPresent()) {
+            return finding.fix(LoaderAdvice.addFolder(machine, cure.folder().get()));
+        }
+        if (cure.isCompanion()) {
+            return finding.fix("reinstall the package that holds "
+                    + first.by().located().path().tidied());
+        }
+        return finding.fix(install(requests))
+                .fix(
+                        cure.isNvidias()
+                                ? "use a build for the CUDA that is installed"
+                                : "install the package that supplies " + Words.some(names, 3));
+    }
+
+    private static String requirement(Request request) {
+        return request.name()
+                + Libraries.recognise(request.name())
+                        .flatMap(LibraryName::oldestToolkit)
+                        .map(toolkit -> {
+                            boolean isOneMajor = Libraries.recognise(request.name())
+                                    .orElseThrow()
+                                    .toolkitMajor()
+                                    .isPresent();
+                            return ", from CUDA " + toolkit.major() + (isOneMajor ? "" : " or newer");
+                        })
+                        .orElse("");
+    }
+
+    /** The same file off the path, the same library of another major, and files for another platform. */
+    private Stream<String> copiesOf(Request request) {
+        Stream<String> foreign = ((Request.Missing) request.answer())
+                .passedOver().stream()
+                        .map(file -> file.path().tidied() + ", which is for "
+                                + file.file()
+                                        .platform()
+                                        .filter(Platform::canRunCuda)
+                                        .map(String::valueOf)
+                                        .orElse("another processor"));
+        Optional<Located> same = offPath(request);
+        return Stream.concat(
+                foreign, (same.isPresent() ? same.stream() : installed(request).limit(2)).map(Located::describe));
+    }
+
+    private Stream<Located> installed(Request request) {
+        return Libraries.recognise(request.name()).stream()
+                .flatMap(name -> machine.copies(name.id()))
+                .filter(Component::isSound)
+                .flatMap(copy -> Located.on(machine, copy.path()).stream());
+    }
+
+    private Optional<Located> offPath(Request request) {
+        Located requester = request.by().located();
+        Stream<Located> inInstallations = installed(request)
+                .flatMap(copy -> Located.on(machine, copy.path().parent().resolve(request.name())).stream());
+        return Stream.concat(
+                        Located.on(requester.disk(), requester.path().parent().resolve(request.name())).stream(),
+                        inInstallations)
+                .filter(file -> file.file().platform().equals(Optional.of(machine.platform())))
+                .findFirst();
+    }
+
+    private List<String> install(List<Request> requests) {
+        List<LibraryName> names = requests.stream()
+                .flatMap(request -> Libraries.recognise(request.name()).stream())
+                .toList();
+        Stream<LibraryName> allNeeded = requests.stream()
+                .flatMap(request -> request.by().requests().stream())
+                .flatMap(request -> Libraries.recognise(request.name()).stream());
+        Optional<Integer> major = allNeeded
+                .flatMap(name -> name.oldestToolkit().stream())
+                .map(CudaVersion::major)
+                .max(naturalOrder());
+        return LoaderAdvice.toolkitToInstall(
+                        setup.driver(),
+                        toolkit -> major.map(known -> Math.max(known, 11) == toolkit.major())
+                                .orElse(true))
+                .map(toolkit -> LoaderAdvice.merge(names.stream()
+                        .map(name -> name.id()
+                                .cudaPackage()
+                                .installCommands(
+                                        ComponentKind.LIB,
+                                        toolkit,
+                                        name.suffix().filter(number -> number.part(0) > 2).stream()
+                                                .mapToInt(number -> number.part(0))
+                                                .findFirst(),
+                                        machine.platform()))))
+                .orElse(List.of());
+    }
+}

@@ -1,0 +1,116 @@
+package dev.cudafit.rules;
+
+import dev.cudafit.catalog.Library;
+import dev.cudafit.catalog.LibraryName;
+import dev.cudafit.finding.Diagnostic;
+import dev.cudafit.finding.FindingCode;
+import dev.cudafit.loader.Binding;
+import dev.cudafit.loader.Load;
+import dev.cudafit.loader.Located;
+import dev.cudafit.loader.Mapped;
+import dev.cudafit.loader.Step;
+import dev.cudafit.machine.Component;
+import dev.cudafit.machine.Identity;
+import dev.cudafit.machine.Machine;
+import dev.cudafit.model.Shell;
+import dev.cudafit.model.Words;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Words the finding for symbols that the process lacks, with the copy that hid a better one. */
+record MissingSymbolRule(Machine machine) {
+    Diagnostic describe(Binding binding) {
+        Optional<Mapped> provider = binding.provider().or(() -> suspect(binding));
+        String what = (binding.areVersions() ? "version " : "") + Words.some(binding.missing(), 2);
+        Diagnostic finding = FindingCode.SYMBOL_MISSING
+                .incompatible(binding.consumer().name() + " needs " + what
+                        + provider.map(library -> ", which the " + library.name() + " that is loaded lacks")
+                                .orElse(", which no library defines"))
+                .found(binding.consumer().located().describe());
+        if (!binding.areVersions() && !machine.platform().isWindows()) {
+            finding = finding.note("a JVM binds lazily, so it starts, and ends with status 127 at the first such call");
+        }
+        return provider.isEmpty()
+                ? finding.fix("link the file to the library that defines " + what)
+                : withProvider(finding, binding, provider.get());
+    }
+
+    private Diagnostic withProvider(Diagnostic begun, Binding binding, Mapped provider) {
+        Diagnostic finding = begun.found(provider.located().describe() + ", loaded through " + provider.step());
+        Optional<Located> better = better(binding, provider);
+        if (better.isPresent()) {
+            // An RPATH comes before the variable.
+            return finding.found(better.get().describe() + ", has what is needed")
+                    .fix(
+                            provider.step() == Step.RPATH || provider.step() == Step.PRELOAD
+                                    ? "export LD_PRELOAD="
+                                            + Shell.quote(better.get().path().tidied())
+                                    : LoaderAdvice.addFolder(
+                                            machine, better.get().path().parent()))
+                    .fix(Optional.of(
+                                    "take " + provider.located().path().parent().tidied() + " off LD_LIBRARY_PATH")
+                            .filter(any -> provider.step() == Step.LIBRARY_PATH
+                                    && better.get()
+                                            .path()
+                                            .parent()
+                                            .equals(binding.consumer()
+                                                    .located()
+                                                    .path()
+                                                    .parent())
+                                    && binding.consumer().located().file().linkage().runpath().stream()
+                                            .anyMatch(entry -> entry.matches("\\$\\{?ORIGIN}?/?\\.?"))));
+        }
+        Optional<LibraryName> name = provider.located().nvidiaName();
+        if (name.isEmpty()) {
+            return finding.fix(
+                            provider.name().startsWith("libc.")
+                                            || provider.name().startsWith("libm.")
+                                    ? "use a newer Linux release or container image"
+                                    : "install a newer " + provider.name()
+                                            + (provider.name().startsWith("libstdc++")
+                                                    ? ", such as conda-forge's libstdcxx, and put it first on the library path"
+                                                    : ""))
+                    .fix(Optional.of("build " + binding.consumer().name() + " on a system as old as this one")
+                            .filter(any ->
+                                    binding.consumer().located().nvidiaName().isEmpty()));
+        }
+        if (name.get().library().role() == Library.Role.DRIVER) {
+            return finding.fix("upgrade the driver");
+        }
+        Optional<Identity.KnownToolkit> toolkit =
+                binding.consumer().located().identity().toolkit().filter(known -> !known.isMajorOnly());
+        return finding.fix("use "
+                + toolkit.map(known -> "the " + name.get().id() + " of CUDA " + known)
+                        .orElse("a newer " + name.get().id()));
+    }
+
+    /** For symbols with no version the file names no library, but one of which a better copy exists is the likely one. */
+    private Optional<Mapped> suspect(Binding binding) {
+        return binding.consumer().requests().stream()
+                .flatMap(request -> request.found().stream())
+                .filter(library -> better(binding, library).isPresent())
+                .findFirst();
+    }
+
+    private Optional<Located> better(Binding binding, Mapped provider) {
+        Located consumer = binding.consumer().located();
+        Stream<Located> installed = provider.located().nvidiaName().stream()
+                .flatMap(name -> machine.copies(name.id()))
+                .filter(Component::isSound)
+                .flatMap(copy -> Located.on(machine, copy.path().parent().resolve(provider.name())).stream());
+        return Stream.of(
+                        Located.on(consumer.disk(), consumer.path().parent().resolve(provider.name())).stream(),
+                        Load.everyCopy(machine, provider.name(), binding.consumer()),
+                        installed)
+                .flatMap(copies -> copies)
+                .filter(copy -> copy.symbols()
+                        .filter(symbols -> binding.missing().stream()
+                                .allMatch(name -> binding.areVersions()
+                                        ? symbols.definedVersions().contains(name)
+                                        : symbols.defines(name)))
+                        .isPresent())
+                .filter(copy ->
+                        !copy.file().realPath().equals(provider.located().file().realPath()))
+                .findFirst();
+    }
+}

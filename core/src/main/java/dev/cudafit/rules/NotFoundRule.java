@@ -1,0 +1,104 @@
+package dev.cudafit.rules;
+
+import static java.util.function.Predicate.not;
+
+import dev.cudafit.catalog.ComponentId;
+import dev.cudafit.catalog.Components;
+import dev.cudafit.catalog.CudaPackage;
+import dev.cudafit.finding.Diagnostic;
+import dev.cudafit.finding.FindingCode;
+import dev.cudafit.machine.Component;
+import dev.cudafit.machine.Machine;
+import dev.cudafit.machine.Pins;
+import dev.cudafit.model.CudaRange;
+import dev.cudafit.model.CudaVersion;
+import dev.cudafit.model.Words;
+import dev.cudafit.result.ComponentKind;
+import dev.cudafit.result.FoundVia;
+import dev.cudafit.search.Copy;
+import dev.cudafit.search.Finder;
+import dev.cudafit.search.Installation;
+import dev.cudafit.search.Selection;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
+
+/** Words a miss: where the search looked, what it passed over, and what would supply the component. */
+record NotFoundRule(Subject subject, Finder finder) {
+    static Diagnostic wrongPin(Component pin) {
+        return FindingCode.NOT_FOUND
+                .incompatible(pin.id() + " is pinned to " + pin.path() + ", and cannot be used: "
+                        + pin.fault().orElseThrow())
+                .fix("correct or remove the pin: " + Pins.variable(pin.id()) + ", or its system property");
+    }
+
+    Diagnostic describe(ComponentId id, List<Copy> passedOver) {
+        if (!passedOver.isEmpty() && passedOver.get(0).foundVia() == FoundVia.PIN) {
+            return wrongPin(passedOver.get(0).component());
+        }
+        Machine machine = finder.machine();
+        Optional<Installation> runtimeOnly = Optional.of(id)
+                .filter(any -> id.kind() != ComponentKind.LIB
+                        && passedOver.isEmpty()
+                        && id.cudaPackage().versioning() != CudaPackage.Versioning.APART)
+                .flatMap(any -> Selection.of(machine).installation())
+                .filter(Installation::isRuntimeOnly);
+        String limits = finder.pivot()
+                        .map(pivot -> " in " + pivot.name() + "'s installation, "
+                                + pivot.component().home())
+                        .orElse("")
+                + (finder.range().equals(CudaRange.ANY) ? "" : " for CUDA " + finder.range());
+        Diagnostic finding = FindingCode.NOT_FOUND
+                .incompatible("no " + id.kind() + " " + id.name() + " was found" + limits
+                        + runtimeOnly
+                                .map(installation -> "; " + installation.home() + " is a runtime-only installation")
+                                .orElse(""))
+                .with(
+                        Diagnostic.Label.FOUND,
+                        passedOver.stream()
+                                .limit(8)
+                                .map(copy -> copy.component().path() + ": "
+                                        + copy.passedOverBecause().orElseThrow())
+                                .toList())
+                .with(Diagnostic.Label.SEARCHED, finder.pivot().isPresent() ? List.of() : List.of(searched(id)));
+        if (id.cudaPackage().isDriver()) {
+            return finding.fix("it comes with NVIDIA's driver; cudafit doctor says what is wrong with that");
+        }
+        return finding.fix(install(id))
+                .fix(runtimeOnly
+                        .filter(any -> machine.hardware().isContainer())
+                        .map(any -> "use the \"devel\" variant of the container image"));
+    }
+
+    private String searched(ComponentId id) {
+        String system =
+                id.kind() == ComponentKind.LIB ? "the loader's path" : id.kind() == ComponentKind.BINARY ? "PATH" : "";
+        Stream<String> places = finder.machine().places().stream()
+                .filter(place -> !id.cudaPackage().isDriver())
+                .map(place -> place.root()
+                        + (place.via().compareTo(FoundVia.LOADER) < 0
+                                ? " (" + place.via().key() + ")"
+                                : ""));
+        return Words.some(
+                Stream.concat(Stream.of(system).filter(not(String::isEmpty)), places)
+                        .distinct()
+                        .toList(),
+                6);
+    }
+
+    /** For the toolkit that is in use, so that the fix does not mix two. */
+    private List<String> install(ComponentId id) {
+        Optional<CudaVersion> inUse = finder.pivot()
+                .or(() -> finder.first(Components.CUDART))
+                .flatMap(copy -> copy.identity().cuda());
+        return inUse.or(() -> LoaderAdvice.toolkitToInstall(subject.setup().driver(), finder.range()::allows))
+                .map(toolkit -> id.cudaPackage()
+                        .installCommands(
+                                id.kind(),
+                                toolkit,
+                                OptionalInt.empty(),
+                                finder.machine().platform()))
+                .orElse(List.of());
+    }
+}

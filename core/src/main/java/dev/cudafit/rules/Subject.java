@@ -1,0 +1,74 @@
+package dev.cudafit.rules;
+
+import dev.cudafit.catalog.Drivers;
+import dev.cudafit.catalog.GpuNames;
+import dev.cudafit.facts.DriverCompatibility;
+import dev.cudafit.facts.GpuSetup;
+import dev.cudafit.facts.JitSettings;
+import dev.cudafit.machine.Machine;
+import dev.cudafit.machine.Stated;
+import dev.cudafit.model.DriverRelease;
+import dev.cudafit.model.Once;
+import dev.cudafit.model.Platform;
+import dev.cudafit.result.BadInputException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * The machine that is judged.
+ *
+ * @param isExamined false if it is only described; then this machine's driver or GPUs stand for a part left out
+ * @param environment this process's
+ */
+public record Subject(Machine machine, Stated stated, boolean isExamined, Map<String, String> environment) {
+    public Platform platform() {
+        if (isExamined) {
+            return machine.platform();
+        }
+        Platform host = machine.platform();
+        Platform.Os os = stated.driver()
+                .flatMap(Drivers::systemOf)
+                .orElse(host.isWindows() && stated.compat().isEmpty() ? Platform.Os.WINDOWS : Platform.Os.LINUX);
+        Platform likely = host.canRunCuda() && host.os() == os ? host : new Platform(os, Platform.Cpu.X86_64);
+        return stated.platform().orElse(hasArmGpu() ? new Platform(Platform.Os.LINUX, Platform.Cpu.AARCH64) : likely);
+    }
+
+    public GpuSetup setup() {
+        return setup(Once.of(() -> DriverStack.of(machine)));
+    }
+
+    /** The machine is asked only for what was not stated. */
+    GpuSetup setup(Supplier<DriverStack> stack) {
+        Platform platform = platform();
+        if (stated.compat().isPresent() && platform.isWindows()) {
+            throw new BadInputException("a compat library was named, but forward compatibility exists only on Linux");
+        }
+        Optional<DriverStack> own = stated.driver().isPresent() ? Optional.empty() : Optional.of(stack.get());
+        Optional<DriverRelease> driver = stated.driver()
+                .or(() -> own.flatMap(
+                        known -> known.release().or(() -> known.highestCuda().flatMap(Drivers::pairedWith))));
+        Map<String, String> variables = new HashMap<>(isExamined ? machine.environment() : environment);
+        Optional.ofNullable(environment.get(DriverCompatibility.VARIABLE))
+                .ifPresent(value -> variables.put(DriverCompatibility.VARIABLE, value));
+        return new GpuSetup(
+                platform,
+                isExamined || stated.platform().isPresent() || hasArmGpu(),
+                driver,
+                own.flatMap(DriverStack::standIn),
+                stated.compat().or(() -> own.flatMap(DriverStack::compat)),
+                stated.gpus().isEmpty() ? stack.get().gpus() : stated.gpus(),
+                JitSettings.of(variables),
+                DriverCompatibility.of(variables, platform));
+    }
+
+    /** A stated driver is taken to be in working order. */
+    boolean hasOwnDriver() {
+        return isExamined && stated.driver().isEmpty();
+    }
+
+    private boolean hasArmGpu() {
+        return stated.gpus().stream().anyMatch(GpuNames::hasArmHost);
+    }
+}

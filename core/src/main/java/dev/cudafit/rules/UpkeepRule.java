@@ -1,0 +1,57 @@
+package dev.cudafit.rules;
+
+import static java.util.function.Predicate.not;
+
+import dev.cudafit.catalog.Components;
+import dev.cudafit.finding.Diagnostic;
+import dev.cudafit.finding.FindingCode;
+import dev.cudafit.machine.Component;
+import dev.cudafit.machine.Machine;
+import dev.cudafit.machine.Place;
+import dev.cudafit.model.Words;
+import dev.cudafit.result.FoundVia;
+import dev.cudafit.result.UnreadableFile;
+import dev.cudafit.search.Selection;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Remarks on what a survey could not read, and on settings that lead nowhere. */
+record UpkeepRule(Machine machine, Selection selection) {
+    Stream<Diagnostic> judge() {
+        List<Component> faulty = Components.all().stream()
+                .filter(id -> !id.cudaPackage().isDriver())
+                .flatMap(machine::copies)
+                .filter(not(Component::isSound))
+                .toList();
+        List<String> unreadable = Stream.of(
+                        machine.obstacles().stream(),
+                        selection.copies().stream().flatMap(copy -> copy.identity().damaged().stream()),
+                        faulty.stream()
+                                .filter(copy -> copy.via() != FoundVia.PIN
+                                        && !copy.fault().orElseThrow().matches("it is (for|a stub).*"))
+                                .map(copy -> new UnreadableFile(
+                                        copy.path().toString(), copy.fault().orElseThrow())))
+                .flatMap(files -> files)
+                .map(file -> file.path() + ": " + file.reason())
+                .distinct()
+                .toList();
+        Stream<Diagnostic> skipped = Stream.of(FindingCode.UNREADABLE
+                        .note(Words.count(unreadable.size(), "path") + " could not be read, and so played no part")
+                        .with(
+                                Diagnostic.Label.FOUND,
+                                unreadable.stream().limit(8).toList()))
+                .filter(any -> !unreadable.isEmpty());
+        Stream<Diagnostic> pins =
+                faulty.stream().filter(copy -> copy.via() == FoundVia.PIN).map(NotFoundRule::wrongPin);
+        return Stream.of(skipped, pins, emptySelectors()).flatMap(findings -> findings);
+    }
+
+    private Stream<Diagnostic> emptySelectors() {
+        return machine.places().stream()
+                .filter(place -> place.via() == FoundVia.CUDA_HOME || place.via() == FoundVia.CUDA_PATH)
+                .filter(Place::isEmpty)
+                .map(place -> FindingCode.NOT_FOUND
+                        .note(place.via().key() + " is " + place.root() + ", which holds no CUDA")
+                        .fix("unset " + place.via().key() + ", or set it to a toolkit's folder"));
+    }
+}

@@ -1,0 +1,122 @@
+package dev.cudafit.search;
+
+import dev.cudafit.catalog.ComponentId;
+import dev.cudafit.catalog.Components;
+import dev.cudafit.catalog.Libraries;
+import dev.cudafit.catalog.LibraryName;
+import dev.cudafit.loader.Located;
+import dev.cudafit.machine.Component;
+import dev.cudafit.machine.Identity;
+import dev.cudafit.machine.Machine;
+import dev.cudafit.model.CudaVersion;
+import dev.cudafit.model.DriverRelease;
+import dev.cudafit.result.ComponentKind;
+import dev.cudafit.result.CudaComponent;
+import dev.cudafit.result.FoundVia;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
+
+/** A copy of a component on a machine. It is identified only when its version is asked for. */
+public record Copy(Machine machine, Component component) implements CudaComponent {
+    public ComponentId id() {
+        return component.id();
+    }
+
+    public Identity identity() {
+        if (id().equals(Components.CUDA)) {
+            Optional<Identity.KnownVersion> release = machine.driverLibrary(component.realPath())
+                    .release()
+                    .map(known -> new Identity.KnownVersion(known.number(), "its name or its text"));
+            return new Identity(release, Optional.empty(), List.of(), List.of());
+        }
+        return id().cudaPackage().isDriver() ? Identity.NONE : machine.identify(id(), component.realPath());
+    }
+
+    public Copy passedOver(String reason) {
+        return new Copy(machine, component.withFault(reason));
+    }
+
+    public boolean isSound() {
+        return component.isSound();
+    }
+
+    public Optional<LibraryName> libraryName() {
+        return id().kind() == ComponentKind.LIB
+                ? Libraries.recognise(component.path().name())
+                : Optional.empty();
+    }
+
+    public Optional<Located> located() {
+        return id().kind() == ComponentKind.LIB ? Located.on(machine, component.path()) : Optional.empty();
+    }
+
+    /** The toolkit's major, from the file's name where that tells. */
+    public OptionalInt major() {
+        OptionalInt byName = libraryName().map(LibraryName::toolkitMajor).orElse(OptionalInt.empty());
+        return byName.isPresent()
+                ? byName
+                : identity().cuda().stream().mapToInt(CudaVersion::major).findFirst();
+    }
+
+    /** For example "cufft 11.2.1.3 (CUDA 12.4)". */
+    public String describe() {
+        return id().equals(Components.CUDA)
+                ? "libcuda" + version().map(release -> " " + release).orElse("")
+                : identity().describe(id());
+    }
+
+    @Override
+    public ComponentKind kind() {
+        return id().kind();
+    }
+
+    @Override
+    public String name() {
+        return id().name();
+    }
+
+    @Override
+    public Path path() {
+        return Path.of(component.path().toString());
+    }
+
+    @Override
+    public FoundVia foundVia() {
+        return component.via();
+    }
+
+    @Override
+    public Optional<String> version() {
+        return identity()
+                .ownVersion()
+                .map(number -> id().equals(Components.CUDA) ? new DriverRelease(number).toString() : number.toString());
+    }
+
+    @Override
+    public Optional<String> toolkit() {
+        return identity().toolkit().map(String::valueOf);
+    }
+
+    @Override
+    public List<String> evidence() {
+        Identity identity = identity();
+        return Stream.concat(
+                        identity.version().stream()
+                                .map(known -> "version " + version().orElseThrow() + ", by " + known.evidence()),
+                        identity.toolkit().stream().map(known -> "CUDA " + known + ", by " + known.evidence()))
+                .toList();
+    }
+
+    @Override
+    public Optional<String> passedOverBecause() {
+        return component.fault();
+    }
+
+    @Override
+    public String toString() {
+        return describe() + " at " + component.path();
+    }
+}

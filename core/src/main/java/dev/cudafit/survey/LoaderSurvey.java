@@ -1,0 +1,78 @@
+package dev.cudafit.survey;
+
+import static java.util.function.Predicate.not;
+
+import dev.cudafit.machine.LoaderSetup;
+import dev.cudafit.model.FilePath;
+import dev.cudafit.model.Platform;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds out how the machine's loader searches. */
+final class LoaderSurvey {
+    private LoaderSurvey() {}
+
+    static LoaderSetup of(Site site, Root root) {
+        Optional<FilePath> java = Stream.of(
+                        site
+                                .folder("JAVA_HOME")
+                                .map(home -> home.resolve(site.platform().isWindows() ? "bin/java.exe" : "bin/java"))
+                                .stream(),
+                        site.onPath(root, "java"),
+                        site.ownJava().stream())
+                .flatMap(launchers -> launchers)
+                .flatMap(launcher -> root.real(launcher).stream())
+                .filter(launcher ->
+                        root.ask(launcher, file -> Optional.of(file.platform())).isPresent())
+                .findFirst();
+        return site.platform().isWindows() ? windows(site, root, java) : linux(site, root, java);
+    }
+
+    private static LoaderSetup windows(Site site, Root root, Optional<FilePath> java) {
+        FilePath windows = site.folder("SYSTEMROOT").orElse(FilePath.parse("C:/Windows"));
+        LoaderSetup.Libc libc = root.exists(windows.resolve("System32/kernel32.dll"))
+                ? LoaderSetup.Libc.WINDOWS
+                : LoaderSetup.Libc.ABSENT;
+        return new LoaderSetup(
+                libc,
+                Map.of(),
+                List.of(windows.resolve("System32"), windows.resolve("System"), windows),
+                List.of(),
+                site.workingFolder(),
+                java);
+    }
+
+    private static LoaderSetup linux(Site site, Root root, Optional<FilePath> java) {
+        Map<String, FilePath> cache = root.bytes(FilePath.parse("/etc/ld.so.cache"))
+                .map(bytes -> LoaderCache.read(bytes, site.platform().cpu()))
+                .orElse(Map.of());
+        List<FilePath> defaults = defaultFolders(site.platform(), root).stream()
+                .map(FilePath::parse)
+                .toList();
+        boolean hasGlibc = cache.containsKey("libc.so.6")
+                || defaults.stream().anyMatch(folder -> root.exists(folder.resolve("libc.so.6")));
+        boolean hasMusl = !root.glob(FilePath.ROOT, "lib/ld-musl-*").isEmpty();
+        // Alpine's gcompat supplies a libc.so.6, and Debian can have musl installed.
+        boolean isMusl = hasMusl && (!hasGlibc || root.exists("/etc/alpine-release"));
+        List<String> preload = root.text("/etc/ld.so.preload").stream()
+                .flatMap(text -> Stream.of(text.replaceAll("#.*", "").split("[\\s:]+", -1)))
+                .filter(not(String::isEmpty))
+                .toList();
+        LoaderSetup.Libc libc =
+                isMusl ? LoaderSetup.Libc.MUSL : hasGlibc ? LoaderSetup.Libc.GLIBC : LoaderSetup.Libc.ABSENT;
+        return new LoaderSetup(libc, cache, defaults, preload, site.workingFolder(), java);
+    }
+
+    /** They are compiled into the loader; a distribution's layout shows which set it has. */
+    private static List<String> defaultFolders(Platform platform, Root root) {
+        String multiarch = "/lib/" + platform.multiarch();
+        if (root.exists(multiarch) || root.exists("/usr" + multiarch)) {
+            return List.of(multiarch, "/usr" + multiarch, "/lib", "/usr/lib");
+        }
+        return root.exists("/usr/lib64") || root.exists("/lib64")
+                ? List.of("/lib64", "/usr/lib64")
+                : List.of("/lib", "/usr/lib");
+    }
+}

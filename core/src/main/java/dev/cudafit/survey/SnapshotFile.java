@@ -1,0 +1,54 @@
+package dev.cudafit.survey;
+
+import dev.cudafit.json.Json;
+import dev.cudafit.json.Records;
+import dev.cudafit.machine.Snapshot;
+import dev.cudafit.scan.AtomicFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Writes and reads snapshots: one JSON object, with the format's version under "schema". */
+public final class SnapshotFile {
+    private static final int SCHEMA = 1;
+    private static final long LARGEST = 256L << 20;
+
+    private SnapshotFile() {}
+
+    /** The file appears whole or not at all. */
+    public static void write(Snapshot snapshot, Path file) throws IOException {
+        if (Files.exists(file) && !Files.isRegularFile(file)) {
+            throw new IOException("it is not a regular file");
+        }
+        AtomicFile.write(Files.exists(file) ? file.toRealPath() : file, toJson(snapshot), new byte[] {'\n'});
+    }
+
+    public static byte[] toJson(Snapshot snapshot) {
+        Map<Object, Object> tree = new LinkedHashMap<>(Map.of("schema", SCHEMA));
+        tree.putAll((Map<?, ?>) Records.toTree(snapshot));
+        return Json.compact(tree);
+    }
+
+    public static Snapshot read(Path file) throws IOException {
+        BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+        if (!attributes.isRegularFile() || attributes.size() > LARGEST || attributes.size() == 0) {
+            throw new IOException(
+                    !attributes.isRegularFile()
+                            ? "not a regular file"
+                            : attributes.size() == 0 ? "the file is empty" : "too large to be a snapshot");
+        }
+        if (!(Json.parse(Files.readAllBytes(file)) instanceof Map<?, ?> tree)
+                || !(tree.get("schema") instanceof Number schema)
+                || tree.containsKey("verdict")) {
+            throw new IOException("not a snapshot; make one with: cudafit snapshot -o FILE");
+        }
+        if (schema.doubleValue() > SCHEMA) {
+            throw new IOException("it has schema " + schema + ", and this cudafit reads up to schema " + SCHEMA
+                    + "; use a newer cudafit");
+        }
+        return Records.fromTree(tree, Snapshot.class);
+    }
+}

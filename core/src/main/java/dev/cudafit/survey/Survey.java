@@ -1,0 +1,149 @@
+package dev.cudafit.survey;
+
+import dev.cudafit.catalog.ComponentId;
+import dev.cudafit.facts.Symbols;
+import dev.cudafit.machine.Component;
+import dev.cudafit.machine.DriverLibrary;
+import dev.cudafit.machine.Framework;
+import dev.cudafit.machine.Hardware;
+import dev.cudafit.machine.Identity;
+import dev.cudafit.machine.LibraryFile;
+import dev.cudafit.machine.LoaderSetup;
+import dev.cudafit.machine.Machine;
+import dev.cudafit.machine.Place;
+import dev.cudafit.machine.Snapshot;
+import dev.cudafit.machine.VisibleDevices;
+import dev.cudafit.model.FilePath;
+import dev.cudafit.model.Once;
+import dev.cudafit.model.Platform;
+import dev.cudafit.result.ComponentKind;
+import dev.cudafit.result.UnreadableFile;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A machine whose facts are read from its files when they are first needed, and then kept. */
+public final class Survey implements Machine {
+    private static final Pattern MATTERS = Pattern.compile(
+            "CUDA_(HOME|PATH|VISIBLE_DEVICES|DEVICE_ORDER|(FORCE|DISABLE)(_PTX)?_JIT|PATHFINDER_\\w+)|CUDAFIT_PIN_\\w+"
+                    + "|LD_LIBRARY_PATH|LD_PRELOAD|PATH|CONDA_PREFIX|VIRTUAL_ENV|CUDNN_PATH|NCCL_HOME|NVIDIA_DRIVER_CAPABILITIES");
+
+    private final Site site;
+    private final Root root;
+    private final LiveDisk disk;
+    private final Identifier identifier;
+    private final Supplier<ComponentSearch> search;
+    private final Supplier<HardwareSurvey.Result> hardware;
+    private final Supplier<LoaderSetup> loader;
+    private final Supplier<Map<String, String>> environment = Once.of(this::variablesThatMatter);
+    private final Supplier<List<Framework>> frameworks;
+    private final Map<List<Object>, Identity> identities = new ConcurrentHashMap<>();
+    private final Map<FilePath, DriverLibrary> driverLibraries = new ConcurrentHashMap<>();
+
+    public Survey(Site site) {
+        this.site = site;
+        this.root = new Root(site.root(), site.platform().isWindows());
+        this.disk = new LiveDisk(root);
+        this.identifier = new Identifier(site, root);
+        this.search = Once.of(() -> new ComponentSearch(site, root, this));
+        this.hardware = Once.of(new HardwareSurvey(site, root)::survey);
+        this.loader = Once.of(() -> LoaderSurvey.of(site, root));
+        this.frameworks = Once.of(() -> FrameworkSurvey.of(root, places()));
+    }
+
+    /** Reads all that the rules could ask. */
+    public Snapshot snapshot() {
+        List<FilePath> libraryFolders = places().stream()
+                .flatMap(place -> search.get().folders(place, ComponentKind.LIB).stream())
+                .toList();
+        return new Recorder(this, site, root).record(libraryFolders);
+    }
+
+    @Override
+    public Platform platform() {
+        return site.platform();
+    }
+
+    @Override
+    public Map<String, String> environment() {
+        return environment.get();
+    }
+
+    @Override
+    public Hardware hardware() {
+        return hardware.get().hardware();
+    }
+
+    @Override
+    public LoaderSetup loader() {
+        return loader.get();
+    }
+
+    @Override
+    public List<Place> places() {
+        return search.get().places();
+    }
+
+    @Override
+    public Stream<Component> copies(ComponentId id) {
+        return search.get().copies(id);
+    }
+
+    @Override
+    public List<FilePath> onPath(ComponentId binary) {
+        return site.onPath(root, binary.name())
+                .flatMap(path -> root.program(path).stream())
+                .toList();
+    }
+
+    @Override
+    public Identity identify(ComponentId id, FilePath realPath) {
+        return identities.computeIfAbsent(List.of(id, realPath), key -> identifier.identify(id, realPath));
+    }
+
+    @Override
+    public DriverLibrary driverLibrary(FilePath realPath) {
+        return driverLibraries.computeIfAbsent(realPath, file -> DriverLibrarySurvey.of(root, file));
+    }
+
+    @Override
+    public List<Framework> frameworks() {
+        return frameworks.get();
+    }
+
+    @Override
+    public List<UnreadableFile> obstacles() {
+        return search.get().obstacles();
+    }
+
+    @Override
+    public Optional<LibraryFile> library(FilePath path) {
+        return disk.library(path);
+    }
+
+    @Override
+    public Optional<Symbols> symbols(LibraryFile library) {
+        return disk.symbols(library);
+    }
+
+    @Override
+    public boolean knows(FilePath folder) {
+        return true;
+    }
+
+    private Map<String, String> variablesThatMatter() {
+        Map<String, String> kept = new TreeMap<>(site.environment());
+        kept.keySet().removeIf(name -> !MATTERS.matcher(name).matches());
+        kept.computeIfPresent(
+                VisibleDevices.VARIABLE,
+                (name, value) ->
+                        VisibleDevices.withoutUuids(value, () -> hardware.get().uuids()));
+        return Collections.unmodifiableMap(kept);
+    }
+}
