@@ -21,7 +21,11 @@
 
   <modules>
     <module>core</module>
+    <module>runtime</module>
+    <module>driver</module>
+    <module>agent</module>
     <module>cli</module>
+    <module>examples</module>
   </modules>
 
   <properties>
@@ -41,6 +45,33 @@
       <dependency>
         <groupId>dev.cudafit</groupId>
         <artifactId>cudafit-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.cudafit</groupId>
+        <artifactId>cudafit-core</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>dev.cudafit</groupId>
+        <artifactId>cudafit-runtime</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.cudafit</groupId>
+        <artifactId>cudafit-driver</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.cudafit</groupId>
+        <artifactId>cudafit-agent</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.cudafit</groupId>
+        <artifactId>cudafit-cli</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

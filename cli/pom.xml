@@ -27,9 +27,7 @@
     <dependency>
       <groupId>dev.cudafit</groupId>
       <artifactId>cudafit-core</artifactId>
-      <version>${project.version}</version>
       <type>test-jar</type>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 

@@ -10,10 +10,31 @@ module dev.cudafit {
 
     exports dev.cudafit;
     exports dev.cudafit.result;
+    exports dev.cudafit.catalog to
+            dev.cudafit.runtime;
+    exports dev.cudafit.delivery to
+            dev.cudafit.runtime;
+    exports dev.cudafit.facts to
+            dev.cudafit.runtime;
+    exports dev.cudafit.finding to
+            dev.cudafit.runtime;
+    exports dev.cudafit.loader to
+            dev.cudafit.runtime;
+    exports dev.cudafit.machine to
+            dev.cudafit.runtime;
     exports dev.cudafit.model to
-            dev.cudafit.cli;
-    exports dev.cudafit.scan to
-            dev.cudafit.cli;
+            dev.cudafit.cli,
+            dev.cudafit.runtime;
     exports dev.cudafit.report to
-            dev.cudafit.cli;
+            dev.cudafit.cli,
+            dev.cudafit.runtime;
+    exports dev.cudafit.resolve to
+            dev.cudafit.runtime;
+    exports dev.cudafit.rules to
+            dev.cudafit.runtime;
+    exports dev.cudafit.scan to
+            dev.cudafit.cli,
+            dev.cudafit.runtime;
+    exports dev.cudafit.search to
+            dev.cudafit.runtime;
 }

@@ -126,6 +126,11 @@ public final class Host {
         return with(target).check(paths);
     }
 
+    /** Judges a pair, with this machine's driver if it has one. */
+    public Report check(Pair pair) {
+        return pair.check(subject(true).setupIfDriven());
+    }
+
     /** Judges the machine by itself: its driver, and the CUDA that a program would get. Having no GPU is only a note. */
     public Report doctor() {
         return new Report(new DoctorDocument(Doctor.diagnose(subject(true), false)));

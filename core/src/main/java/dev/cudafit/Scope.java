@@ -2,17 +2,27 @@ package dev.cudafit;
 
 import dev.cudafit.catalog.ComponentId;
 import dev.cudafit.catalog.Components;
+import dev.cudafit.facts.Scan;
 import dev.cudafit.model.CudaRange;
+import dev.cudafit.model.FilePath;
+import dev.cudafit.model.Platform;
+import dev.cudafit.resolve.Internals;
+import dev.cudafit.resolve.ProgramNeeds;
+import dev.cudafit.resolve.Resolver;
 import dev.cudafit.result.BadInputException;
 import dev.cudafit.result.ComponentKind;
 import dev.cudafit.result.ComponentNotFoundException;
 import dev.cudafit.result.CudaComponent;
+import dev.cudafit.result.FoundVia;
+import dev.cudafit.rules.Demands;
 import dev.cudafit.rules.Sought;
 import dev.cudafit.rules.Subject;
+import dev.cudafit.scan.Programs;
 import dev.cudafit.search.Copy;
 import dev.cudafit.search.Finder;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Finds components on a machine, without loading any. Names are case-insensitive; one that cudafit does not know gives
@@ -22,6 +32,10 @@ import java.util.stream.Stream;
 public final class Scope {
     private final Subject subject;
     private final Finder finder;
+
+    static {
+        Internals.register(scope -> ((Scope) scope).resolver());
+    }
 
     Scope(Subject subject, Finder finder) {
         this.subject = subject;
@@ -35,9 +49,7 @@ public final class Scope {
      *     {@code <=} and {@code >}
      */
     public Scope withCuda(String range) {
-        CudaRange both =
-                new CudaRange(Stream.concat(finder.range().bounds().stream(), CudaRange.of(range).bounds().stream())
-                        .toList());
+        CudaRange both = finder.range().and(CudaRange.of(range));
         return new Scope(subject, new Finder(finder.machine(), both, finder.pivot()));
     }
 
@@ -87,6 +99,49 @@ public final class Scope {
     /** Like {@link #search(ComponentKind, String)}, for the first kind that has the name: a library if there is one. */
     public Search search(String name) {
         return new Search(Sought.of(subject, finder, Components.named(name, Optional.empty())));
+    }
+
+    /**
+     * Returns the component at a path: a library, a tool, a static or bitcode library, or a folder of headers.
+     *
+     * @throws BadInputException if it is none of NVIDIA's components
+     */
+    public CudaComponent at(Path path) {
+        FilePath onMachine = finder.machine().loader().workingFolder().resolve(path.toString());
+        Copy copy = Copy.at(finder.machine(), onMachine, FoundVia.EXPLICIT)
+                .orElseThrow(() ->
+                        new BadInputException(path + " is not there, or is not a CUDA component that cudafit knows"));
+        copy.passedOverBecause().ifPresent(reason -> {
+            throw new BadInputException(path + " cannot be used: " + reason);
+        });
+        return copy;
+    }
+
+    /**
+     * Chooses the first set in search order that is coherent and fits the driver. It has the named components, the CUDA
+     * libraries that the files link to, and all that those need. A failure is in the plan's report, not an exception.
+     *
+     * @param names of any kind, such as {@code nvrtc} or {@code headers:cudart}
+     * @param files programs, libraries, jars, wheels or folders on this machine
+     * @throws BadInputException if a name is unknown, or a file cannot be read
+     */
+    public LoadPlan plan(List<String> names, List<Path> files) {
+        Platform platform = finder.machine().platform();
+        Scan scan = Programs.scan(files, platform, subject.environment());
+        scan.unreadable().stream()
+                .filter(file -> scan.inputs().contains(file.path()))
+                .findFirst()
+                .ifPresent(file -> {
+                    throw new BadInputException("cannot read " + file.path() + ": " + file.reason());
+                });
+        ProgramNeeds named = ProgramNeeds.ofNames(names.stream()
+                .map(name -> Components.named(name, Optional.empty()))
+                .toList());
+        return new LoadPlan(ProgramNeeds.of(scan, platform).and(named).resolve(resolver()), subject);
+    }
+
+    private Resolver resolver() {
+        return new Resolver(subject, finder, Demands.NONE.within(finder.range()), List.of());
     }
 
     private Copy require(ComponentKind kind, String name) {

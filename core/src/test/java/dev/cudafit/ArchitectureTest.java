@@ -19,10 +19,26 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     /** A package may use those before it, and no other. */
     private static final List<String> FLOW = List.of(
-            "result", "model", "json", "zstd", "catalog", "facts", "machine", "binary", "scan", "predict", "loader",
-            "survey", "search", "finding", "rules", "report");
+            "result",
+            "model",
+            "json",
+            "zstd",
+            "catalog",
+            "facts",
+            "machine",
+            "binary",
+            "scan",
+            "predict",
+            "loader",
+            "survey",
+            "search",
+            "finding",
+            "rules",
+            "resolve",
+            "delivery",
+            "report");
 
-    private static final Set<String> FILE_READERS = Set.of("binary", "scan", "survey");
+    private static final Set<String> FILE_READERS = Set.of("binary", "scan", "survey", "delivery");
     private static final JavaClasses CORE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("dev.cudafit");

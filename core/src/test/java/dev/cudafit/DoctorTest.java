@@ -164,6 +164,15 @@ class DoctorTest extends OnTree {
     }
 
     @Test
+    void onlyVisibleGpusAreJudgedInTheDriversOrder() {
+        tree.healthy("590.48.01", "NVIDIA GeForce GTX 1080").gpu("NVIDIA A10");
+
+        assertThat(outcome(tree.set("CUDA_VISIBLE_DEVICES", "0").doctor())).isEqualTo("compatible");
+        assertThat(outcome(tree.set("CUDA_DEVICE_ORDER", "PCI_BUS_ID").doctor()))
+                .isEqualTo("incompatible gpu-dropped-by-driver 100");
+    }
+
+    @Test
     void fabricManagerMustRunBehindAnNvSwitch() {
         h100().pciDevice("0000:09:00.0", "0x068000").text("/proc/1/comm", "systemd\n");
         assertThat(cause()).isEqualTo("incompatible fabric-manager 802");

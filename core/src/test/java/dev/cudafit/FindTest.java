@@ -152,8 +152,8 @@ class FindTest extends OnTree {
     void theBinaryOutranksItsNeighboursAndAReplacedFilesPackage() {
         tree.toolkit("/usr/local/cuda", "12.9")
                 .elf(
-                        "/usr/local/cuda/lib64/libcublas.so.12",
-                        ElfFile.library("libcublas.so.12").cudart(12040))
+                        "/usr/local/cuda/lib64/libcurand.so.10",
+                        ElfFile.library("libcurand.so.10").cudart(12040))
                 .elf("/usr/local/cuda/lib64/libnppc.so.12", new ElfFile())
                 .elf("/usr/local/cuda/lib64/libnvjpeg.so.11", new ElfFile());
         wheel("/venv");
@@ -163,11 +163,37 @@ class FindTest extends OnTree {
                         ElfFile.library("libcudart.so.12").cudart(12080));
         Scope scope = tree.host().scope();
 
-        assertThat(scope.library("cublas").evidence()).containsExactly("CUDA 12.4, by its static cudart");
+        assertThat(scope.library("curand").evidence()).containsExactly("CUDA 12.4, by its static cudart");
         assertThat(scope.library("nppc").evidence())
                 .containsExactly("CUDA 12.9, by its installation's cuda_runtime_api.h");
         assertThat(scope.library("nvjpeg").toolkit()).isEmpty();
         assertThat(scope.library("cudart").toolkit()).contains("12.8");
+    }
+
+    @Test
+    void amongMajorsInTheCacheTheDefaultToolkitWins() {
+        tree.healthy("570.124.06", "Tesla T4")
+                .toolkit("/usr/local/cuda-13.0", "13.0")
+                .toolkit("/usr/local/cuda-12.4", "12.4")
+                .link("/usr/local/cuda", "cuda-12.4")
+                .cache(
+                        "/usr/local/cuda-13.0/lib64/libcudart.so.13",
+                        "/usr/local/cuda-13.0/lib64/libnvrtc.so.13",
+                        "/usr/local/cuda/lib64/libcudart.so.12");
+
+        assertThat(cudart()).isEqualTo("/usr/local/cuda/lib64/libcudart.so.12 loader");
+        assertThat(outcome(tree.doctor())).isEqualTo("compatible");
+        assertThat(tree.host().scope().search("nvcc").found().orElseThrow().kind())
+                .isEqualTo(ComponentKind.BINARY);
+    }
+
+    @Test
+    void aReleaseOfTheHpcSdkIsOneInstallation() {
+        String sdk = "/opt/nvidia/hpc_sdk/Linux_x86_64/25.5";
+        tree.runtime(sdk + "/cuda/12.9", "12.9")
+                .library(sdk + "/math_libs/12.9/lib64", "libcusparse.so.12", "12.5.10.65", file -> file);
+
+        assertThat(tree.host().scope("cudart").library("cusparse").toolkit()).contains("12.9");
     }
 
     @Test

@@ -169,6 +169,13 @@ class LoadingTest extends OnTree {
     }
 
     @Test
+    void aProgramNeedsItsInterpreter() {
+        assertThat(outcome(tree.check(
+                        ElfFile.program("/nix/store/x/ld-linux-x86-64.so.2").write(folder.resolve("app")))))
+                .isEqualTo("incompatible library-missing");
+    }
+
+    @Test
     void muslIsUnknown() throws IOException {
         tree.text("/lib/ld-musl-x86_64.so.1", "").text("/etc/alpine-release", "3.20");
 

@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -90,6 +91,7 @@ class RealFindTest {
     @CsvSource({
         "cuda-cudart_linux-64=12.9.79, targets/x86_64-linux/lib/libcudart.so.12, 12.9, 12.9",
         "cuda-nvrtc=12.9.86, lib/libnvrtc.so.12, 12.9.86, 12.9",
+        "libcublas=12.1.3.1, lib/libcublas.so.12, ,",
         "libnvjitlink=12.0.76, lib/libnvJitLink.so.12, 12.0.76, 12.0",
         "libcublas=12.4.5.8, lib/libcublasLt.so.12, 12.4.5, 12.4",
         "libcusparse=12.6.3.3, lib/libcusparse.so.12, 12.6.3, 13.0",
@@ -103,8 +105,8 @@ class RealFindTest {
                 .scope()
                 .library(original.getFileName().toString());
 
-        assertThat(found.version()).contains(version);
-        assertThat(found.toolkit()).contains(toolkit);
+        assertThat(found.version()).isEqualTo(Optional.ofNullable(version));
+        assertThat(found.toolkit()).isEqualTo(Optional.ofNullable(toolkit));
     }
 
     @Test

@@ -1,6 +1,10 @@
 package dev.cudafit;
 
 import static dev.cudafit.testing.Checks.codes;
+import static dev.cudafit.testing.Checks.host;
+import static dev.cudafit.testing.Checks.outcome;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -122,6 +126,24 @@ class RealLoaderTest {
         }
     }
 
+    /** Siblings of different minors load, but are reported to fail in use. */
+    @Test
+    void judgesMeasuredLinksAsPairs() throws IOException {
+        Scope scope = host().scope();
+        Map<String, Long> outcomes = links().stream()
+                .collect(groupingBy(
+                        row -> (row.get("provider").equals("cublasLt") ? "siblings " : "") + row.get("rtld_now") + " "
+                                + Pair.of(
+                                                scope.at(real(row.get("consumer"), row.get("consumer_version"))),
+                                                scope.at(real(row.get("provider"), row.get("provider_version"))))
+                                        .check(Target.unstated())
+                                        .verdict()
+                                        .key(),
+                        counting()));
+
+        assertThat(outcomes).isEqualTo(Map.of());
+    }
+
     static IntStream seeds() {
         return IntStream.range(0, 120);
     }
@@ -201,6 +223,27 @@ class RealLoaderTest {
                 .results()
                 .collect(toMap(
                         line -> line.group(1), line -> Path.of(line.group(2)).normalize()));
+    }
+
+    @Test
+    void aVariableThatAProgramCopiesMustBeInTheLibrary() {
+        Path library = folder.resolve("copy/libd.so");
+        Path program = library.resolveSibling("p");
+        Ran.run("gcc", "-shared", "-o", library, Fixtures.write(library.resolveSibling("d.c"), "int table = 0;"))
+                .orFail();
+        Ran.run(
+                        "gcc",
+                        "-o",
+                        program,
+                        Fixtures.write(library.resolveSibling("p.c"), "extern int table; int main() { return table; }"),
+                        library)
+                .orFail();
+        assertThat(outcome(host().check(List.of(program)))).isEqualTo("compatible");
+
+        Ran.run("gcc", "-shared", "-o", library, Fixtures.write(library.resolveSibling("d.c"), "int other = 0;"))
+                .orFail();
+        assertThat(Ran.run(program).err()).contains("undefined symbol");
+        assertThat(outcome(host().check(List.of(program)))).isEqualTo("incompatible symbol-missing");
     }
 
     @Test

@@ -12,7 +12,7 @@ import org.apache.commons.cli.Option;
 final class FindCommand implements Command {
     private static final Option KIND = Flags.valued(
             "kind", "KIND", "lib, headers, static, bitcode or binary. The default is lib, if a library has the name.");
-    private static final Option SCOPE = Flags.valued("scope", "PIVOT", "Stay in the installation of this component.");
+
     private static final Option ALL = Flags.flag("all", "List every copy, and why it was passed over.");
 
     @Override
@@ -27,20 +27,19 @@ final class FindCommand implements Command {
 
     @Override
     public List<Option> options() {
-        return Flags.judging(KIND, SCOPE, Flags.CUDA, ALL);
+        return Flags.judging(KIND, Flags.SCOPE, Flags.CUDA, ALL);
     }
 
     @Override
     public int run(Invocation call) {
         String name = call.operands(1, 1).get(0);
         Optional<ComponentKind> kind = call.value(KIND).map(FindCommand::toKind);
-        Scope machine = call.host().scope();
-        Scope scope = call.value(Flags.CUDA).map(machine::withCuda).orElse(machine);
-        Search search = call.value(SCOPE)
+        Scope scope = call.scope();
+        Search search = call.value(Flags.SCOPE)
                 .map(scope::search)
                 .filter(ofPivot -> ofPivot.found().isEmpty())
                 .orElseGet(() -> {
-                    Scope confined = call.value(SCOPE).map(scope::around).orElse(scope);
+                    Scope confined = call.value(Flags.SCOPE).map(scope::around).orElse(scope);
                     return kind.map(known -> confined.search(known, name)).orElseGet(() -> confined.search(name));
                 });
         if (call.has(Flags.JSON) || call.has(ALL)) {

@@ -23,6 +23,7 @@ final class Flags {
     static final Option PLATFORM = valued("platform", "PLATFORM", "linux-x86_64, linux-aarch64 or windows-x86_64.");
     static final Option STRICT = flag("strict", "Exit with 1 for what is unsupported, too.");
     static final Option CUDA = valued("cuda", "RANGE", "Take only these toolkits: 12, 12.4 or \">=12.4,<13\".");
+    static final Option SCOPE = valued("scope", "PIVOT", "Stay in the installation of this component.");
     static final Option VERBOSE = new Option("v", "verbose", false, "Leave nothing out.");
 
     private Flags() {}

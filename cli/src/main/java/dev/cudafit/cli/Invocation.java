@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.cudafit.Host;
 import dev.cudafit.Report;
+import dev.cudafit.Scope;
 import dev.cudafit.Target;
 import dev.cudafit.result.UnreadableFile;
+import java.io.File;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,7 +17,7 @@ import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
 /** One run of a command: what was typed, the machine that it names, and where the answer goes. */
-record Invocation(Command command, CommandLine line, Host local, Terminal terminal) {
+record Invocation(Command command, CommandLine line, List<String> arguments, Host local, Terminal terminal) {
     boolean has(Option option) {
         return line.hasOption(option);
     }
@@ -45,6 +47,14 @@ record Invocation(Command command, CommandLine line, Host local, Terminal termin
         return operands(1, Integer.MAX_VALUE).stream().map(Invocation::toPath).toList();
     }
 
+    /** A component's name has no slash; one with a dot is a path only if that file is there. */
+    static boolean isPath(String operand) {
+        return operand.contains("/")
+                || operand.contains(File.separator)
+                || operand.endsWith(".jar")
+                || (operand.contains(".") && new File(operand).exists());
+    }
+
     /** Java takes an empty path for the working folder, but here it is a shell variable that was never set. */
     static Path toPath(String typed) {
         if (typed.isEmpty()) {
@@ -72,6 +82,12 @@ record Invocation(Command command, CommandLine line, Host local, Terminal termin
         return host.with(target());
     }
 
+    /** The search, within --cuda. */
+    Scope scope() {
+        Scope machine = host().scope();
+        return value(Flags.CUDA).map(machine::withCuda).orElse(machine);
+    }
+
     private Target target() {
         Target target = value(Flags.DRIVER).map(Target.unstated()::withDriver).orElse(Target.unstated());
         target = value(Flags.COMPAT).map(target::withCompat).orElse(target);
@@ -84,7 +100,7 @@ record Invocation(Command command, CommandLine line, Host local, Terminal termin
 
     void print(Supplier<String> text, Supplier<String> json) {
         if (has(Flags.JSON)) {
-            terminal.printJson(json.get());
+            terminal.printVerbatim(json.get());
         } else {
             terminal.printText(text.get());
         }

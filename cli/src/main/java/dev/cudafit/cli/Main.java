@@ -7,6 +7,7 @@ import dev.cudafit.CudaFit;
 import dev.cudafit.Host;
 import dev.cudafit.model.Words;
 import dev.cudafit.result.BadInputException;
+import dev.cudafit.result.CudaFitException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.cli.CommandLine;
@@ -18,7 +19,14 @@ import org.apache.commons.cli.UnrecognizedOptionException;
 /** The {@code cudafit} command. */
 public final class Main {
     private static final List<Command> COMMANDS = List.of(
-            new DoctorCommand(), new CheckCommand(), new InspectCommand(), new FindCommand(), new SnapshotCommand());
+            new DoctorCommand(),
+            new CheckCommand(),
+            new InspectCommand(),
+            new FindCommand(),
+            new PairCommand(),
+            new EnvCommand(),
+            new ExecCommand(),
+            new SnapshotCommand());
 
     private Main() {}
 
@@ -35,6 +43,9 @@ public final class Main {
             return terminal.refuse(e.getMessage(), List.of("see cudafit --help"), wantsJson);
         } catch (BadInputException e) {
             return terminal.refuse(e.getMessage(), List.of(), wantsJson);
+        } catch (CudaFitException e) {
+            terminal.printToError(e.getMessage() + "\n");
+            return ExitStatus.FAIL;
         } catch (OutOfMemoryError e) {
             return terminal.refuse("ran out of memory", List.of("give Java more: CUDAFIT_JAVA_OPTS=-Xmx4g"), wantsJson);
         } catch (RuntimeException | StackOverflowError e) {
@@ -71,7 +82,7 @@ public final class Main {
         Options options = new Options();
         Stream.concat(command.options().stream(), Flags.OF_EVERY_COMMAND.stream())
                 .forEach(options::addOption);
-        Invocation invocation = new Invocation(command, parse(options, arguments), host, terminal);
+        Invocation invocation = new Invocation(command, parse(options, arguments), arguments, host, terminal);
         if (invocation.has(Flags.HELP)) {
             terminal.printText(Help.of(command, options));
             return ExitStatus.PASS;

@@ -74,8 +74,8 @@ final class Terminal {
         err.flush();
     }
 
-    void printJson(String json) {
-        out.print(json);
+    void printVerbatim(String text) {
+        out.print(text);
         out.flush();
     }
 
@@ -89,7 +89,7 @@ final class Terminal {
         complain(message);
         help.forEach(line -> err.println("  " + Page.escape(line)));
         if (wantsJson) {
-            printJson(Envelope.ofError(message));
+            printVerbatim(Envelope.ofError(message));
         }
         return ExitStatus.BAD_INPUT;
     }

@@ -60,6 +60,7 @@ class ExpectedOutputTest {
             jar, 0, check @app.jar --driver 550.54.15 --gpu A100
             doctor, 1, --snapshot @machine.json
             find, 0, find nvJitLink --all --snapshot @machine.json
+            pair, 1, pair nvrtc /opt/old/lib/libnvJitLink.so.12 --artifact ltoir --snapshot @machine.json
             not-found, 1, find cudnn --snapshot @machine.json
             tree, 1, check @libpartial.so --tree --snapshot @machine.json
             no-cuda, 0, check @plain --driver 580.178.04 --gpu T4

@@ -1,5 +1,6 @@
 package dev.cudafit.catalog;
 
+import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
 import dev.cudafit.model.Platform;
@@ -9,8 +10,11 @@ import dev.cudafit.result.ComponentKind;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Every component that can be searched for. */
@@ -26,7 +30,7 @@ public final class Components {
 
     /** Names that people use, though no file has them. */
     private static final Map<String, String> ALIASES =
-            Map.of("tensorrt", "nvinfer", "npp", "nppc", "nvshmem", "nvshmem_host");
+            Map.of("driver", "cuda", "tensorrt", "nvinfer", "npp", "nppc", "nvshmem", "nvshmem_host");
 
     static {
         Libraries.all().forEach(library -> PACKAGES.put(ComponentId.library(library.name()), library.packageName()));
@@ -57,8 +61,15 @@ public final class Components {
         return CudaPackage.named(requireNonNull(PACKAGES.getOrDefault(id, id.name())));
     }
 
-    /** Reads a name in any case, or as a file's name. Without a kind, the first kind that has the name is meant. */
+    /** Reads a name in any case, as a file's name, or with its kind as in "headers:cudart". Without a kind, it means headers only if nothing else has the name. */
     public static ComponentId named(String typed, Optional<ComponentKind> kind) {
+        Matcher prefixed =
+                Pattern.compile("(lib|headers|static|bitcode|binary):(.+)").matcher(Typed.clean(typed));
+        if (prefixed.matches()) {
+            return named(
+                    prefixed.group(2),
+                    Optional.of(ComponentKind.valueOf(prefixed.group(1).toUpperCase(Locale.ROOT))));
+        }
         String name = Typed.clean(typed);
         List<String> spellings = Stream.of(
                         Stream.of(name, name.replaceFirst("^lib|\\.(h|exe)$", "")),
@@ -69,6 +80,7 @@ public final class Components {
                 .toList();
         List<ComponentId> matches = all().stream()
                 .filter(id -> spellings.stream().anyMatch(id.name()::equalsIgnoreCase))
+                .sorted(comparing(id -> id.kind() == ComponentKind.HEADERS))
                 .toList();
         return matches.stream()
                 .filter(id -> kind.map(id.kind()::equals).orElse(true))

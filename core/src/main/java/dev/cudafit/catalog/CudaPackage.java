@@ -2,6 +2,7 @@ package dev.cudafit.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cudafit.model.CudaRange;
 import dev.cudafit.model.CudaVersion;
 import dev.cudafit.model.Platform;
 import dev.cudafit.model.Version;
@@ -88,6 +89,12 @@ public final class CudaPackage {
      * @param major of a separate release, where a particular one is needed
      */
     public List<String> installCommands(ComponentKind kind, CudaVersion toolkit, OptionalInt major, Platform platform) {
+        if (row.find("toolkits")
+                .map(CudaRange::of)
+                .filter(range -> !range.allows(toolkit))
+                .isPresent()) {
+            return List.of();
+        }
         boolean isApart = versioning() == Versioning.APART;
         String dev = kind == ComponentKind.HEADERS || kind == ComponentKind.STATIC ? "-dev" : "";
         Optional<String> own = major.stream()

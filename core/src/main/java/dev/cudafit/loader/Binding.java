@@ -59,6 +59,19 @@ public record Binding(Mapped consumer, Optional<Mapped> provider, List<String> m
         return failures;
     }
 
+    /** Those of some imports that name a library, and that this copy of it lacks. */
+    public static List<String> missingFrom(Located library, List<Symbols.Import> imports, String soname) {
+        return imports.stream()
+                .filter(wanted ->
+                        wanted.library().filter(soname::equalsIgnoreCase).isPresent())
+                .filter(wanted -> library.symbols()
+                        .filter(known -> known.exports().isPresent()
+                                && !known.defines(Exports.hash(wanted.name()), wanted.version()))
+                        .isPresent())
+                .map(Symbols.Import::name)
+                .toList();
+    }
+
     /** The libraries whose symbols are not known, so that a missing one could go unnoticed. */
     public static List<Mapped> unchecked(Load load) {
         return load.closure().stream()

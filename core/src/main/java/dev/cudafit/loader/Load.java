@@ -131,6 +131,11 @@ public final class Load {
     private Optional<Mapped> start(Optional<Located> program) {
         main = program.map(file ->
                 map(file, Step.NAMED, Optional.empty(), file.file().realPath().parent()));
+        // The usual interpreter comes with the C library. One from a Nix store or a sysroot may well be absent.
+        main.ifPresent(file -> file.linkage()
+                .interpreter()
+                .filter(path -> !path.matches("/lib(64)?/ld-linux[^/]*"))
+                .ifPresent(path -> request(file, List.of(path), path, Request.Manner.LINKED)));
         preload();
         if (main.isEmpty() && !machine.platform().isWindows()) {
             search("libc.so.6", Optional.empty());
@@ -228,7 +233,12 @@ public final class Load {
                 return take(
                         name,
                         file.get(),
-                        root == null && by.equals(main) && probe.step() == Step.NAMED ? Step.PRELOAD : probe.step(),
+                        probe.step() == Step.NAMED
+                                        && machine.loader()
+                                                .preloads(machine.environment())
+                                                .contains(name)
+                                ? Step.PRELOAD
+                                : probe.step(),
                         by);
             }
             file.ifPresent(passedOver::add);

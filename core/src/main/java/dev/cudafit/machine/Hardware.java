@@ -12,7 +12,7 @@ import java.util.Optional;
  * The kernel's side of a machine. It holds no serial numbers or UUIDs.
  *
  * @param jetsonRelease the release of Jetson Linux
- * @param gpus those that this machine, or this container, can reach
+ * @param gpus those that this machine, or this container, can reach, in the driver's order
  * @param pciGpus NVIDIA's display and 3D devices on the bus, whether or not a driver has them
  * @param lacksDeviceFiles /dev is there, but /dev/nvidiactl is not
  * @param failedQuery why nvidia-smi, which was needed, gave no answer

@@ -3,9 +3,11 @@ package dev.cudafit.machine;
 import dev.cudafit.catalog.ComponentId;
 import dev.cudafit.model.FilePath;
 import dev.cudafit.model.Platform;
+import dev.cudafit.result.FoundVia;
 import dev.cudafit.result.UnreadableFile;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** All that the rules may ask of a machine. A survey answers lazily from files, and a {@link Snapshot} from its record. */
@@ -27,6 +29,12 @@ public interface Machine extends Disk {
 
     /** The real paths of a binary's copies on PATH, in order. */
     List<FilePath> onPath(ComponentId binary);
+
+    /** The copy at a path, wherever that is. For headers the path is their folder. */
+    Optional<Component> at(ComponentId id, FilePath path, FoundVia via);
+
+    /** For the nvcc at a real path. Empty if the files do not tell. */
+    Optional<HostCompiler> hostCompiler(FilePath nvcc);
 
     List<Framework> frameworks();
 

@@ -9,4 +9,4 @@ import dev.cudafit.result.FoundVia;
  *
  * @param isEmpty it has no folder where libraries, headers or programs would be
  */
-public record Place(FoundVia via, FilePath root, Layout layout, boolean isEmpty) {}
+public record Place(FoundVia via, FilePath root, FilePath realRoot, Layout layout, boolean isEmpty) {}

@@ -4,6 +4,7 @@ import dev.cudafit.catalog.ComponentId;
 import dev.cudafit.facts.Symbols;
 import dev.cudafit.model.FilePath;
 import dev.cudafit.model.Platform;
+import dev.cudafit.result.FoundVia;
 import dev.cudafit.result.UnreadableFile;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,7 @@ public record Snapshot(
         Map<String, List<FilePath>> binariesOnPath,
         List<Identified> identities,
         Map<FilePath, DriverLibrary> driverLibraries,
+        Map<FilePath, HostCompiler> hostCompilers,
         List<Framework> frameworks,
         List<UnreadableFile> obstacles,
         RecordedDisk files)
@@ -43,6 +45,21 @@ public record Snapshot(
     @Override
     public List<FilePath> onPath(ComponentId binary) {
         return binariesOnPath.getOrDefault(binary.name(), List.of());
+    }
+
+    @Override
+    public Optional<HostCompiler> hostCompiler(FilePath nvcc) {
+        return Optional.ofNullable(hostCompilers.get(nvcc));
+    }
+
+    @Override
+    public Optional<Component> at(ComponentId id, FilePath path, FoundVia via) {
+        return copies(id)
+                .filter(copy -> copy.path().equals(path) || copy.realPath().equals(path))
+                .findFirst()
+                .or(() -> library(path)
+                        .map(file -> new Component(
+                                id, path, file.realPath(), via, file.realPath().parent(), file.fault())));
     }
 
     @Override

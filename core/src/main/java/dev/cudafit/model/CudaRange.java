@@ -9,6 +9,7 @@ import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Constraints on a toolkit version, such as {@code >=12.4,<13}. A bare major stands for all its minors. */
 public record CudaRange(List<Bound> bounds) {
@@ -50,6 +51,11 @@ public record CudaRange(List<Bound> bounds) {
             bounds.add(new Bound(bound.group(1), Integer.parseInt(bound.group(2)), minor));
         }
         return new CudaRange(List.copyOf(bounds));
+    }
+
+    public CudaRange and(CudaRange other) {
+        return new CudaRange(
+                Stream.concat(bounds.stream(), other.bounds.stream()).toList());
     }
 
     public boolean allows(CudaVersion version) {

@@ -141,14 +141,7 @@ public record DoctorDocument(Diagnosis diagnosis) implements Document {
                                         .put("name", framework.name())
                                         .put("version", framework.version())
                                         .put("path", framework.library())))
-                .put(
-                        "components",
-                        diagnosis.selection().copies().stream()
-                                .map(copy -> FindDocument.describe(
-                                        new Fields()
-                                                .put("kind", copy.kind().key())
-                                                .put("name", copy.name()),
-                                        copy)))
+                .put("components", diagnosis.selection().copies().stream().map(FindDocument::describe))
                 .put(
                         "installations",
                         diagnosis.selection().installations().stream()

@@ -7,7 +7,11 @@ import java.util.List;
 
 /** What {@code find} reports. */
 public record FindDocument(Sought sought) implements Document {
-    static Fields describe(Fields fields, Copy copy) {
+    static Fields describe(Copy copy) {
+        return describe(new Fields().put("kind", copy.kind().key()).put("name", copy.name()), copy);
+    }
+
+    private static Fields describe(Fields fields, Copy copy) {
         return fields.put("path", copy.component().path())
                 .put("foundVia", copy.foundVia().key())
                 .put("version", copy.version())

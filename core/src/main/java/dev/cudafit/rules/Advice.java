@@ -24,7 +24,7 @@ record Advice(Trial trial) {
     /** The oldest driver that runs every file on every GPU, unless it has dropped one of them. */
     Optional<String> upgradeDriver() {
         OldestDriver needed = neededDriver();
-        if (gpus().anyMatch(gpu -> needed.hasDropped(gpu.capability()))) {
+        if (isInVain(needed)) {
             return Optional.empty();
         }
         if (trial.setup().standIn().filter(name -> name.startsWith("Jetson")).isPresent()) {
@@ -53,7 +53,7 @@ record Advice(Trial trial) {
     /** Only for pairs that NVIDIA lists, on GPUs that allow it. */
     Optional<String> useCompat() {
         OldestDriver needed = neededDriver();
-        if (!allowsCompat() || gpus().anyMatch(gpu -> needed.hasDropped(gpu.capability()))) {
+        if (!allowsCompat() || isInVain(needed)) {
             return Optional.empty();
         }
         return needed.known()
@@ -64,6 +64,17 @@ record Advice(Trial trial) {
                 .map(compat -> "keep the driver, install cuda-compat-"
                         + Drivers.support(compat).highestCuda().toString().replace('.', '-')
                         + " and put its folder first on LD_LIBRARY_PATH (data-centre GPUs only)");
+    }
+
+    /** No newer driver helps a GPU that it, or the program's toolkit, has dropped. */
+    private boolean isInVain(OldestDriver needed) {
+        return gpus().map(Gpu::capability)
+                .anyMatch(gpu -> needed.hasDropped(gpu)
+                        || trial.files().stream()
+                                .anyMatch(file -> file.startsWith()
+                                        .flatMap(toolkit -> Toolkits.oldestGpu(toolkit.version()))
+                                        .filter(gpu::isBelow)
+                                        .isPresent()));
     }
 
     boolean allowsCompat() {

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  * An archive or folder often holds one build of a library for each GPU or CUDA version, and the program picks one. Such builds
  * are known by their names, which differ only in a word such as {@code sm90} or {@code cuda12}.
  */
-final class Alternatives {
+public final class Alternatives {
     private static final Pattern VARIANT =
             Pattern.compile("(?i)(?<![a-z])(?:sm|compute|cuda|cu)[-_]?\\d[\\d.]*(?<!\\.)[af]?(?![a-z\\d])");
 
@@ -35,7 +35,7 @@ final class Alternatives {
     }
 
     /** Loose GPU code in a folder is a build's output, of which each file is meant to run. */
-    private static String family(NativeFile file) {
+    public static String family(NativeFile file) {
         if (file.wasNamed() || (!file.isInArchive() && file.binary().platform().isEmpty())) {
             return file.path();
         }

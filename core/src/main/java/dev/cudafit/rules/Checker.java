@@ -77,7 +77,7 @@ public final class Checker {
         List<Load> loads = new ArrayList<>();
         machine.ifPresent(known -> {
             List<CudaFile> others = all.stream().filter(not(CudaFile::usesCuda)).toList();
-            asked.add(Question.LOADING);
+            asked.addAll(List.of(Question.LOADING, Question.COHERENCE));
             findings.addAll(withOptional(program, loading, CudaFile::optionalFor));
             known.loadingOfOthers(whole.of(others), !program.files().isEmpty()).forEach(findings::add);
             if (program.files().stream().anyMatch(file -> file.optionalFor().isEmpty() && !file.isOnlyCompiler())) {

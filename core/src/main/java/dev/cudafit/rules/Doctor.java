@@ -1,7 +1,9 @@
 package dev.cudafit.rules;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.partitioningBy;
+import static java.util.stream.Collectors.toList;
 
 import dev.cudafit.catalog.Components;
 import dev.cudafit.catalog.OptionalNatives;
@@ -76,10 +78,12 @@ public final class Doctor {
                 .toList();
         List<Diagnostic> ofRuntime =
                 judge(selection.get(Components.CUDART).stream().toList());
-        List<Diagnostic> ofLibraries = judge(libraries);
-        List<Diagnostic> ofCompiler = Findings.guarded(
-                        Question.LOADING, () -> new CompilerRule(selection, stack, setup).judge())
-                .toList();
+        Map<FilePath, List<Diagnostic>> ofLibraries = new LinkedHashMap<>();
+        libraries.stream()
+                .collect(groupingBy(copy -> copy.component().home(), LinkedHashMap::new, toList()))
+                .forEach((home, copies) -> ofLibraries.put(home, judge(copies)));
+        List<Diagnostic> ofCompiler =
+                Findings.guarded(Question.COHERENCE, this::compilers).toList();
         Stream<Diagnostic> remarks =
                 Findings.guarded(Question.LOADING, () -> new UpkeepRule(machine, selection).judge());
 
@@ -87,17 +91,36 @@ public final class Doctor {
                         driver.stream(),
                         ofRuntime.stream(),
                         frameworks.values().stream().flatMap(List::stream),
-                        ofLibraries.stream(),
+                        ofLibraries.values().stream().flatMap(List::stream),
                         ofCompiler.stream(),
                         remarks)
                 .flatMap(findings -> findings);
-        List<Question> asked = new ArrayList<>(List.of(Question.LOADING, Question.DRIVER));
+        List<Question> asked = new ArrayList<>(List.of(Question.LOADING, Question.COHERENCE, Question.DRIVER));
         if (!setup.gpus().isEmpty()) {
             asked.add(Question.GPU_CODE);
         }
         List<Diagnosis.Layer> layers = new StackLayers(selection, stack, subject.stated())
                 .of(frameworks, ofLibraries, ofCompiler, ofRuntime, driver);
         return new Diagnosis(setup, stack, selection, layers, Findings.of(asked, withoutRepeats(all)));
+    }
+
+    /** nvcc has its own headers, but nvrtc is given those that a search finds. */
+    private Stream<Diagnostic> compilers() {
+        List<Part> atRunTime = Stream.of(Components.CUDART_HEADERS, Components.NVRTC)
+                .flatMap(id -> selection.get(id).stream())
+                .map(Part::of)
+                .toList();
+        return Stream.of(
+                        new CompilerRule(selection, stack, setup).judge(),
+                        new SelectorRule(machine, selection).judge(),
+                        CoherenceRule.OF_LOADED_FILES
+                                .judge(atRunTime)
+                                .filter(finding -> finding.kind() == FindingCode.HEADER_MISMATCH),
+                        TargetRule.judge(
+                                CompilerRule.shown(selection, machine).map(Part::of).stream()
+                                        .toList(),
+                                setup))
+                .flatMap(findings -> findings);
     }
 
     /** A driver that is too old for cudart is too old for everything above it, and so on. */
@@ -108,7 +131,10 @@ public final class Doctor {
                 FindingCode.FORWARD_COMPATIBILITY,
                 FindingCode.SYMBOLS_UNCHECKED,
                 FindingCode.LOADING_UNKNOWN,
-                FindingCode.TOOLKIT_UNKNOWN);
+                FindingCode.TOOLKIT_UNKNOWN,
+                FindingCode.SIBLINGS_DIFFER,
+                FindingCode.TOOLKIT_MIXED,
+                FindingCode.VERSION_UNKNOWN);
         List<Diagnostic> kept = new ArrayList<>();
         findings.forEachOrdered(finding -> {
             boolean isRepeat = kept.stream()
@@ -202,7 +228,7 @@ public final class Doctor {
 
     private List<Diagnostic> judge(Trial trial, List<LoadingRule.Attempt> attempts) {
         return Stream.of(
-                        Findings.guarded(Question.LOADING, () -> new LoadingRule(machine, setup).judge(attempts)),
+                        new LoadingRule(machine, setup).judgeWithCoherence(attempts),
                         attempts.stream().flatMap(attempt -> besideItsOpener(attempt.load())),
                         Findings.guarded(Question.DRIVER, () -> ToolkitRule.judge(trial)),
                         setup.gpus().stream()

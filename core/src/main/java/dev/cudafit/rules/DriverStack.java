@@ -122,13 +122,11 @@ public record DriverStack(Machine machine, Optional<Located> libcuda, DriverLibr
                         VisibleDevices.of(value, Math.max(1, hardware().gpus().size())));
     }
 
-    /** The driver numbers GPUs by speed, so among unlike GPUs an index does not say which; then all are judged. */
+    /** Those that stay visible. If none does, that is a fault of its own, and all are judged. */
     public List<Gpu> gpus() {
         List<Hardware.Device> all = hardware().gpus();
         List<Hardware.Device> visible = visibility()
-                .filter(devices -> !devices.indexes().isEmpty()
-                        && !all.isEmpty()
-                        && "PCI_BUS_ID".equals(machine.environment().get("CUDA_DEVICE_ORDER")))
+                .filter(devices -> !devices.indexes().isEmpty() && !all.isEmpty() && !devices.isUncertain())
                 .map(devices -> devices.indexes().stream().map(all::get).toList())
                 .orElse(all);
         return visible.stream()

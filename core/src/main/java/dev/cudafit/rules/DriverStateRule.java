@@ -20,12 +20,14 @@ import java.util.stream.Stream;
 
 /** Does the driver start at all? Only the first fault counts, since the later ones would follow from it. */
 record DriverStateRule(DriverStack stack) {
+    private static final String REBOOT = "reboot, so that the module of the installed driver is loaded";
     private static final String IN_CONTAINER =
             "start the container with GPU access: docker run --gpus all, or a limit of nvidia.com/gpu in Kubernetes; the host needs the NVIDIA Container Toolkit";
 
     /** {@code needsGpu} says whether a machine with no NVIDIA hardware is at fault. */
     Optional<Diagnostic> judge(boolean needsGpu) {
-        return stub().or(() -> stack.hasHardware() ? withHardware() : Optional.of(noHardware(needsGpu)));
+        return stub().or(() ->
+                stack.hasHardware() ? withHardware() : failedQuery().or(() -> Optional.of(noHardware(needsGpu))));
     }
 
     private Optional<Diagnostic> withHardware() {
@@ -59,7 +61,7 @@ record DriverStateRule(DriverStack stack) {
 
     private Diagnostic noHardware(boolean needsGpu) {
         if (!needsGpu) {
-            return FindingCode.NO_GPU.note("no NVIDIA GPU or driver was found, so only the installed files are judged");
+            return FindingCode.NO_GPU.note("no NVIDIA GPU was found, so only the installed files are judged");
         }
         Diagnostic finding = stack.libcuda().isEmpty()
                 ? FindingCode.NO_DRIVER
@@ -91,7 +93,10 @@ record DriverStateRule(DriverStack stack) {
                                         hardware().pciGpus().stream()
                                                 .findFirst()
                                                 .map(gpu -> "an NVIDIA device at " + gpu.address()),
-                                        offPath.map(copy -> copy.path() + ", off the loader's path"))
+                                        stack.machine()
+                                                .copies(Components.CUDA)
+                                                .findFirst()
+                                                .flatMap(copy -> copy.fault().map(fault -> copy.path() + ": " + fault)))
                                 .flatMap(Optional::stream)
                                 .toList())
                 .failsWith(CudaError.INSUFFICIENT_DRIVER);
@@ -130,7 +135,8 @@ record DriverStateRule(DriverStack stack) {
         if (hardware().kernel().isPresent()
                 || hardware().flavour() != Hardware.Flavour.PLAIN
                 || stack.machine().platform().isWindows()
-                || !hardware().gpus().isEmpty()) {
+                || !hardware().gpus().isEmpty()
+                || hardware().pciGpus().stream().anyMatch(gpu -> gpu.driver().equals(Optional.of("nvidia")))) {
             return Optional.empty();
         }
         Optional<String> rival = hardware().pciGpus().stream()
@@ -189,7 +195,7 @@ record DriverStateRule(DriverStack stack) {
                                     .fix(Optional.of(
                                                     "remove the driver libraries from the image; the container runtime supplies the host's")
                                             .filter(any -> hardware().isContainer()))
-                                    .fix("reboot, so that the module of the installed driver is loaded")
+                                    .fix(REBOOT)
                                     .fix(
                                             "stop all that uses the GPU, and reload the module: sudo modprobe -r nvidia_uvm nvidia_drm nvidia_modeset nvidia; sudo modprobe nvidia");
                         }));
@@ -235,11 +241,23 @@ record DriverStateRule(DriverStack stack) {
     }
 
     private Optional<Diagnostic> failedQuery() {
+        // That is what it says on a machine with the driver's packages and no GPU.
         return hardware()
                 .failedQuery()
-                .map(reason -> FindingCode.DRIVER_UNKNOWN
-                        .unknown("nvidia-smi failed, so the state of the driver is not known")
-                        .found(reason)
-                        .fix("run nvidia-smi, and look for NVRM lines in the kernel's log: sudo dmesg | grep NVRM"));
+                .filter(reason ->
+                        stack.hasHardware() || !reason.matches("(?i).*(couldn't communicate|no devices|listed no).*"))
+                .map(
+                        reason -> reason.contains("version mismatch")
+                                ? FindingCode.DRIVER_KERNEL_MISMATCH
+                                        .incompatible(
+                                                "the driver's libraries and its kernel module are of different releases")
+                                        .found("nvidia-smi: " + reason)
+                                        .failsWith(CudaError.SYSTEM_DRIVER_MISMATCH)
+                                        .fix(REBOOT)
+                                : FindingCode.DRIVER_UNKNOWN
+                                        .unknown("nvidia-smi failed, so the state of the driver is not known")
+                                        .found(reason)
+                                        .fix(
+                                                "run nvidia-smi, and look for NVRM lines in the kernel's log: sudo dmesg | grep NVRM"));
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Comparator.naturalOrder;
 
 import dev.cudafit.catalog.Drivers;
 import dev.cudafit.catalog.Toolkits;
+import dev.cudafit.finding.Diagnostic;
 import dev.cudafit.machine.Machine;
 import dev.cudafit.model.CudaVersion;
 import dev.cudafit.model.DriverRelease;
@@ -28,6 +29,16 @@ final class LoaderAdvice {
         return machine.platform().isWindows()
                 ? "put " + folder.tidied() + " first on PATH"
                 : "export LD_LIBRARY_PATH=" + Shell.quote(folder.tidied()) + "${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}";
+    }
+
+    /** What seems not to be installed may lie in a folder that this user may not read. */
+    static Diagnostic withObstacles(Diagnostic finding, Machine machine) {
+        return finding.with(
+                Diagnostic.Label.NOTE,
+                machine.obstacles().stream()
+                        .limit(3)
+                        .map(folder -> folder.path() + " was not searched: " + folder.reason())
+                        .toList());
     }
 
     /** The newest toolkit within a range that the driver fully supports, or else the oldest that it can start. */

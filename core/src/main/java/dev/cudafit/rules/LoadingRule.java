@@ -6,6 +6,7 @@ import dev.cudafit.catalog.SystemNames;
 import dev.cudafit.facts.GpuSetup;
 import dev.cudafit.finding.Diagnostic;
 import dev.cudafit.finding.FindingCode;
+import dev.cudafit.finding.Findings;
 import dev.cudafit.loader.Binding;
 import dev.cudafit.loader.Load;
 import dev.cudafit.loader.Mapped;
@@ -13,10 +14,13 @@ import dev.cudafit.loader.Request;
 import dev.cudafit.machine.LoaderSetup;
 import dev.cudafit.machine.Machine;
 import dev.cudafit.model.Words;
+import dev.cudafit.result.Question;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -61,6 +65,31 @@ record LoadingRule(Machine machine, GpuSetup setup) {
                         new MissingLibraryRule(machine, setup).judge(unmet),
                         bindings.values().stream().map(new MissingSymbolRule(machine)::describe),
                         unchecked(attempts, unmet).stream())
+                .flatMap(findings -> findings);
+    }
+
+    /** Also judges the libraries that were loaded together. One finding of a kind stands for the mix that causes them all. */
+    Stream<Diagnostic> judgeWithCoherence(List<Attempt> attempts) {
+        List<Diagnostic> loading =
+                Findings.guarded(Question.LOADING, () -> judge(attempts)).toList();
+        boolean lacksSymbols = loading.stream().anyMatch(finding -> finding.kind() == FindingCode.SYMBOL_MISSING);
+        List<List<Part>> sets = attempts.stream()
+                .map(attempt -> Part.of(attempt.load().closure()))
+                .toList();
+        Stream<Diagnostic> coherence = Findings.guarded(
+                        Question.COHERENCE, () -> sets.stream().flatMap(CoherenceRule.OF_LOADED_FILES::judge))
+                .filter(finding -> !lacksSymbols || finding.kind() == FindingCode.WHEELS_OVERLAP);
+        Stream<Diagnostic> targets = Findings.guarded(
+                Question.GPU_CODE,
+                () -> TargetRule.judge(sets.stream().flatMap(List::stream).toList(), setup));
+        Set<List<Object>> seen = new HashSet<>();
+        return Stream.of(
+                        loading.stream(),
+                        coherence.filter(finding -> seen.add(List.of(
+                                finding.kind(),
+                                finding.verdict(),
+                                finding.kind() == FindingCode.WHEELS_OVERLAP ? finding.summary() : ""))),
+                        targets)
                 .flatMap(findings -> findings);
     }
 

@@ -49,8 +49,7 @@ final class MachineCheck {
                         .map(load -> new LoadingRule.Attempt(
                                 load, load.closure(), symbol -> files.supplies(file.file(), symbol))))
                 .toList();
-        return Findings.guarded(
-                Question.LOADING, () -> new LoadingRule(subject.machine(), trial.setup()).judge(attempts));
+        return new LoadingRule(subject.machine(), trial.setup()).judgeWithCoherence(attempts);
     }
 
     /** A fat jar holds many natives that the program may never load. Beside CUDA's, their faults prove nothing. */

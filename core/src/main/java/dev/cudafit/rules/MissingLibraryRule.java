@@ -1,6 +1,8 @@
 package dev.cudafit.rules;
 
+import static java.util.Comparator.comparing;
 import static java.util.Comparator.naturalOrder;
+import static java.util.stream.Collectors.joining;
 
 import dev.cudafit.catalog.Libraries;
 import dev.cudafit.catalog.LibraryName;
@@ -33,6 +35,13 @@ record MissingLibraryRule(Machine machine, GpuSetup setup) {
         Map<Cure, Map<String, Request>> missing = new LinkedHashMap<>();
         List<Diagnostic> findings = new ArrayList<>();
         for (Request request : unmet) {
+            // A part of cuDNN is both opened by one sibling and linked by others.
+            if (request.manner() == Request.Manner.LINKED
+                    && unmet.stream()
+                            .anyMatch(other -> other.manner() == Request.Manner.COMPANION
+                                    && other.name().equals(request.name()))) {
+                continue;
+            }
             if (request.answer() instanceof Request.Missing) {
                 Cure cure = new Cure(
                         request.manner() == Request.Manner.COMPANION,
@@ -99,7 +108,14 @@ record MissingLibraryRule(Machine machine, GpuSetup setup) {
             return finding.fix("reinstall the package that holds "
                     + first.by().located().path().tidied());
         }
-        return finding.fix(install(requests))
+        // Only a system package puts a library on the loader's path.
+        List<String> commands = install(requests).stream()
+                .sorted(comparing(command -> !command.startsWith("apt")))
+                .map(command ->
+                        command.startsWith("apt") ? command : command + ", and start the program with cudafit exec")
+                .toList();
+        return LoaderAdvice.withObstacles(finding, machine)
+                .fix(commands)
                 .fix(
                         cure.isNvidias()
                                 ? "use a build for the CUDA that is installed"
@@ -108,16 +124,10 @@ record MissingLibraryRule(Machine machine, GpuSetup setup) {
 
     private static String requirement(Request request) {
         return request.name()
-                + Libraries.recognise(request.name())
-                        .flatMap(LibraryName::oldestToolkit)
-                        .map(toolkit -> {
-                            boolean isOneMajor = Libraries.recognise(request.name())
-                                    .orElseThrow()
-                                    .toolkitMajor()
-                                    .isPresent();
-                            return ", from CUDA " + toolkit.major() + (isOneMajor ? "" : " or newer");
-                        })
-                        .orElse("");
+                + Libraries.recognise(request.name()).stream()
+                        .flatMap(name -> name.toolkitMajor().stream().boxed())
+                        .map(major -> ", from CUDA " + major)
+                        .collect(joining());
     }
 
     /** The same file off the path, the same library of another major, and files for another platform. */

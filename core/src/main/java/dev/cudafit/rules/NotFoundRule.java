@@ -5,6 +5,8 @@ import static java.util.function.Predicate.not;
 import dev.cudafit.catalog.ComponentId;
 import dev.cudafit.catalog.Components;
 import dev.cudafit.catalog.CudaPackage;
+import dev.cudafit.catalog.Libraries;
+import dev.cudafit.catalog.LibraryName;
 import dev.cudafit.finding.Diagnostic;
 import dev.cudafit.finding.FindingCode;
 import dev.cudafit.machine.Component;
@@ -22,10 +24,11 @@ import dev.cudafit.search.Selection;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Words a miss: where the search looked, what it passed over, and what would supply the component. */
-record NotFoundRule(Subject subject, Finder finder) {
+public record NotFoundRule(Subject subject, Finder finder) {
     static Diagnostic wrongPin(Component pin) {
         return FindingCode.NOT_FOUND
                 .incompatible(pin.id() + " is pinned to " + pin.path() + ", and cannot be used: "
@@ -33,7 +36,8 @@ record NotFoundRule(Subject subject, Finder finder) {
                 .fix("correct or remove the pin: " + Pins.variable(pin.id()) + ", or its system property");
     }
 
-    Diagnostic describe(ComponentId id, List<Copy> passedOver) {
+    /** {@code fileName} is present if a file needs the library by that name. */
+    public Diagnostic describe(ComponentId id, Optional<String> fileName, List<Copy> passedOver) {
         if (!passedOver.isEmpty() && passedOver.get(0).foundVia() == FoundVia.PIN) {
             return wrongPin(passedOver.get(0).component());
         }
@@ -49,8 +53,8 @@ record NotFoundRule(Subject subject, Finder finder) {
                                 + pivot.component().home())
                         .orElse("")
                 + (finder.range().equals(CudaRange.ANY) ? "" : " for CUDA " + finder.range());
-        Diagnostic finding = FindingCode.NOT_FOUND
-                .incompatible("no " + id.kind() + " " + id.name() + " was found" + limits
+        Diagnostic finding = (fileName.isPresent() ? FindingCode.LIBRARY_MISSING : FindingCode.NOT_FOUND)
+                .incompatible("no " + fileName.orElse(id.kind() + " " + id.name()) + " was found" + limits
                         + runtimeOnly
                                 .map(installation -> "; " + installation.home() + " is a runtime-only installation")
                                 .orElse(""))
@@ -65,7 +69,8 @@ record NotFoundRule(Subject subject, Finder finder) {
         if (id.cudaPackage().isDriver()) {
             return finding.fix("it comes with NVIDIA's driver; cudafit doctor says what is wrong with that");
         }
-        return finding.fix(install(id))
+        return LoaderAdvice.withObstacles(finding, machine)
+                .fix(install(id, fileName.flatMap(Libraries::recognise)))
                 .fix(runtimeOnly
                         .filter(any -> machine.hardware().isContainer())
                         .map(any -> "use the \"devel\" variant of the container image"));
@@ -88,11 +93,14 @@ record NotFoundRule(Subject subject, Finder finder) {
     }
 
     /** For the toolkit that is in use, so that the fix does not mix two. */
-    private List<String> install(ComponentId id) {
+    private List<String> install(ComponentId id, Optional<LibraryName> name) {
+        Predicate<CudaVersion> fits = toolkit -> finder.range().allows(toolkit)
+                && name.map(known -> known.canBeFrom(toolkit.major())).orElse(true);
         Optional<CudaVersion> inUse = finder.pivot()
                 .or(() -> finder.first(Components.CUDART))
                 .flatMap(copy -> copy.identity().cuda());
-        return inUse.or(() -> LoaderAdvice.toolkitToInstall(subject.setup().driver(), finder.range()::allows))
+        return inUse.filter(fits)
+                .or(() -> LoaderAdvice.toolkitToInstall(subject.setupIfDriven().driver(), fits))
                 .map(toolkit -> id.cudaPackage()
                         .installCommands(
                                 id.kind(),

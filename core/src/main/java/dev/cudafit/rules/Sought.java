@@ -24,14 +24,20 @@ public record Sought(ComponentId id, Optional<Copy> chosen, List<Copy> candidate
                     id,
                     chosen,
                     candidates,
-                    Findings.of(List.of(), Stream.of(new NotFoundRule(subject, finder).describe(id, candidates))));
+                    Findings.of(
+                            List.of(),
+                            Stream.of(new NotFoundRule(subject, finder).describe(id, Optional.empty(), candidates))));
         }
-        Trial trial = new Trial(ComponentFiles.of(chosen.get()).stream().toList(), subject.setup());
+        Trial trial = new Trial(ComponentFiles.of(chosen.get()).stream().toList(), subject.setupIfDriven());
         List<Question> asked = trial.libcuda().isPresent() ? List.of(Question.DRIVER) : List.of();
         return new Sought(
                 id,
                 chosen,
                 candidates,
-                Findings.of(asked, Findings.guarded(Question.DRIVER, () -> ToolkitRule.judge(trial))));
+                Findings.of(
+                        asked,
+                        Stream.concat(
+                                Findings.guarded(Question.DRIVER, () -> ToolkitRule.judge(trial)),
+                                TargetRule.judge(List.of(Part.of(chosen.get())), trial.setup()))));
     }
 }

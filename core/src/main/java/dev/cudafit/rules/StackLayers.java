@@ -13,8 +13,8 @@ import dev.cudafit.finding.Findings;
 import dev.cudafit.machine.Framework;
 import dev.cudafit.machine.Hardware;
 import dev.cudafit.machine.Stated;
-import dev.cudafit.model.CudaVersion;
 import dev.cudafit.model.DriverRelease;
+import dev.cudafit.model.FilePath;
 import dev.cudafit.model.Words;
 import dev.cudafit.result.ComponentKind;
 import dev.cudafit.result.Verdict;
@@ -43,7 +43,7 @@ record StackLayers(Selection selection, DriverStack stack, Stated stated) {
     /** Each list holds the findings of one layer. */
     List<Diagnosis.Layer> of(
             Map<Framework, List<Diagnostic>> frameworks,
-            List<Diagnostic> libraries,
+            Map<FilePath, List<Diagnostic>> libraries,
             List<Diagnostic> compiler,
             List<Diagnostic> runtime,
             List<Diagnostic> driver) {
@@ -68,7 +68,7 @@ record StackLayers(Selection selection, DriverStack stack, Stated stated) {
                                                 .orElse(""))
                                 .collect(joining(", "))),
                         home + " (" + copies.get(0).foundVia().key() + ")",
-                        libraries.stream())));
+                        libraries.getOrDefault(home, List.of()).stream())));
         layers.add(layer("compiler", CompilerRule.shown(selection, stack.machine()), compiler));
         layers.add(layer("runtime", selection.get(Components.CUDART), runtime));
         layers.add(libcuda(driver.stream().filter(finding -> !OF_GPU.contains(finding.kind()))));
@@ -80,17 +80,13 @@ record StackLayers(Selection selection, DriverStack stack, Stated stated) {
     private Diagnosis.Layer libcuda(Stream<Diagnostic> findings) {
         if (stated.driver().isPresent()) {
             DriverRelease release = stated.compat().orElse(stated.driver().get());
-            return layer(
-                    "libcuda",
-                    Optional.of(
-                            release + ", up to CUDA " + Drivers.support(release).highestCuda()),
-                    "as stated",
-                    findings);
+            return layer("libcuda", Optional.of(release + ceiling(release)), "as stated", findings);
         }
-        Optional<CudaVersion> cuda = stack.facts()
+        Optional<String> cuda = stack.facts()
                 .release()
-                .map(release -> Drivers.support(release).highestCuda())
-                .or(stack::highestCuda);
+                .or(stack::release)
+                .map(StackLayers::ceiling)
+                .or(() -> stack.highestCuda().map(version -> ", up to CUDA " + version));
         Optional<String> contents = stack.libcuda()
                 .map(file -> stack.facts().isStub()
                         ? "a stub"
@@ -100,12 +96,17 @@ record StackLayers(Selection selection, DriverStack stack, Stated stated) {
                                         .map(String::valueOf)
                                         .orElse("present")
                                 + (stack.isCompat() ? " (compat)" : "")
-                                + cuda.map(version -> ", up to CUDA " + version).orElse(""));
+                                + cuda.orElse(""));
         return layer(
                 "libcuda",
                 contents,
                 stack.libcuda().map(file -> file.path().tidied().toString()).orElse(""),
                 findings);
+    }
+
+    private static String ceiling(DriverRelease release) {
+        Drivers.Support support = Drivers.support(release);
+        return (support.isLowerBound() ? ", at least CUDA " : ", up to CUDA ") + support.highestCuda();
     }
 
     private Diagnosis.Layer kernel(Stream<Diagnostic> findings) {

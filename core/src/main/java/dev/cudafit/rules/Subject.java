@@ -5,6 +5,7 @@ import dev.cudafit.catalog.GpuNames;
 import dev.cudafit.facts.DriverCompatibility;
 import dev.cudafit.facts.GpuSetup;
 import dev.cudafit.facts.JitSettings;
+import dev.cudafit.loader.Load;
 import dev.cudafit.machine.Machine;
 import dev.cudafit.machine.Stated;
 import dev.cudafit.model.DriverRelease;
@@ -12,6 +13,7 @@ import dev.cudafit.model.Once;
 import dev.cudafit.model.Platform;
 import dev.cudafit.result.BadInputException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -37,6 +39,23 @@ public record Subject(Machine machine, Stated stated, boolean isExamined, Map<St
 
     public GpuSetup setup() {
         return setup(Once.of(() -> DriverStack.of(machine)));
+    }
+
+    /** Like {@link #setup()}, but does not look for hardware if there is no libcuda, as on a build machine. */
+    public GpuSetup setupIfDriven() {
+        boolean isDriverless = stated.equals(Stated.NOTHING)
+                && Load.plainChoice(machine, DriverStack.soname(machine)).isEmpty();
+        return isDriverless
+                ? new GpuSetup(
+                        platform(),
+                        true,
+                        Optional.empty(),
+                        Optional.empty(),
+                        Optional.empty(),
+                        List.of(),
+                        JitSettings.DEFAULT,
+                        DriverCompatibility.of(environment, platform()))
+                : setup();
     }
 
     /** The machine is asked only for what was not stated. */

@@ -2,7 +2,6 @@ package dev.cudafit.scan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.reverseOrder;
-import static java.util.function.Predicate.not;
 
 import dev.cudafit.binary.BinaryReader;
 import dev.cudafit.binary.Limits;
@@ -16,7 +15,6 @@ import java.io.UncheckedIOException;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.security.CodeSource;
 import java.security.MessageDigest;
@@ -51,20 +49,7 @@ public final class FactCache {
 
     /** The cache in the user's cache folder, as the environment names it. */
     public static FactCache of(Map<String, String> environment) {
-        return new FactCache(folder(environment, "CUDAFIT_CACHE_DIR", "facts")
-                .or(() -> folder(environment, "XDG_CACHE_HOME", "cudafit/facts"))
-                .or(() -> folder(environment, "LOCALAPPDATA", "cudafit/facts"))
-                .or(() -> folder(environment, "HOME", ".cache/cudafit/facts")));
-    }
-
-    private static Optional<Path> folder(Map<String, String> environment, String variable, String below) {
-        try {
-            return Optional.ofNullable(environment.get(variable))
-                    .filter(not(String::isBlank))
-                    .map(base -> Path.of(base, below));
-        } catch (InvalidPathException e) {
-            return Optional.empty();
-        }
+        return new FactCache(CacheFolder.of(environment).map(cache -> cache.resolve("facts")));
     }
 
     Binary get(String key, long entrySize, Source source) throws IOException {

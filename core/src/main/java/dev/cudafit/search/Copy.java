@@ -10,6 +10,7 @@ import dev.cudafit.machine.Identity;
 import dev.cudafit.machine.Machine;
 import dev.cudafit.model.CudaVersion;
 import dev.cudafit.model.DriverRelease;
+import dev.cudafit.model.FilePath;
 import dev.cudafit.result.ComponentKind;
 import dev.cudafit.result.CudaComponent;
 import dev.cudafit.result.FoundVia;
@@ -21,6 +22,36 @@ import java.util.stream.Stream;
 
 /** A copy of a component on a machine. It is identified only when its version is asked for. */
 public record Copy(Machine machine, Component component) implements CudaComponent {
+    public static Optional<Copy> at(Machine machine, ComponentId id, FilePath path, FoundVia via) {
+        return machine.at(id, path, via).map(component -> new Copy(machine, component));
+    }
+
+    /** The component that a path is, by its name or, for a folder, by the headers in it. */
+    public static Optional<Copy> at(Machine machine, FilePath path, FoundVia via) {
+        Stream<ComponentId> library =
+                Located.on(machine, path).flatMap(Located::nvidiaName).map(LibraryName::id).stream();
+        Stream<ComponentId> others = Stream.concat(Stream.of(Components.CUDART_HEADERS), Components.all().stream())
+                .filter(id -> id.kind() == ComponentKind.HEADERS
+                        || Components.filesOf(id, machine.platform()).contains(path.name()));
+        return Stream.concat(library.filter(Components.all()::contains), others)
+                .flatMap(id -> at(machine, id, path, via).stream())
+                .findFirst();
+    }
+
+    /** The name by which other files ask for it. */
+    public String soname() {
+        return located()
+                .filter(any -> !machine.platform().isWindows())
+                .flatMap(file -> file.file().linkage().soname())
+                .orElse(component.path().name());
+    }
+
+    public boolean linksTo(Copy other) {
+        return located().stream()
+                .flatMap(file -> file.file().linkage().needed().stream())
+                .anyMatch(other.soname()::equalsIgnoreCase);
+    }
+
     public ComponentId id() {
         return component.id();
     }

@@ -53,7 +53,7 @@ public record Finder(Machine machine, CudaRange range, Optional<Copy> pivot) {
     /** A stub that comes first hides the real library from every program. */
     private Stream<Copy> asTheLoaderChooses(List<Copy> copies) {
         return copies.stream()
-                .map(copy -> Load.plainChoice(machine, sonameOf(copy))
+                .map(copy -> Load.plainChoice(machine, copy.soname())
                         .filter(choice ->
                                 choice.file().realPath().equals(copy.component().realPath())
                                         || copy.foundVia() == FoundVia.PIN)
@@ -61,12 +61,6 @@ public record Finder(Machine machine, CudaRange range, Optional<Copy> pivot) {
                         .orElseGet(() -> copy.foundVia() == FoundVia.PIN
                                 ? copy
                                 : copy.passedOver("the loader would not pick it")));
-    }
-
-    private static String sonameOf(Copy copy) {
-        return copy.located()
-                .flatMap(file -> file.file().linkage().soname())
-                .orElse(copy.component().path().name());
     }
 
     private Optional<String> fault(Copy copy) {
@@ -79,7 +73,7 @@ public record Finder(Machine machine, CudaRange range, Optional<Copy> pivot) {
                 .flatMap(LibraryName::oldestToolkit)
                 .map(toolkit -> "it is from CUDA " + toolkit + ", older than any that cudafit knows");
         return tooOld.or(() -> pivot.flatMap(known -> outsideScope(copy, known)))
-                .or(() -> outsideRange(copy));
+                .or(() -> outsideRange(copy, range));
     }
 
     /** One site-packages folder can hold a wheel set for each major. */
@@ -97,7 +91,7 @@ public record Finder(Machine machine, CudaRange range, Optional<Copy> pivot) {
     }
 
     /** A separate release serves every minor of its major. */
-    private Optional<String> outsideRange(Copy copy) {
+    public static Optional<String> outsideRange(Copy copy, CudaRange range) {
         if (range.equals(CudaRange.ANY) || copy.major().stream().anyMatch(range::allowsAllOf)) {
             return Optional.empty();
         }

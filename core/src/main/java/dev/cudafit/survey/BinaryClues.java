@@ -36,7 +36,12 @@ record BinaryClues(Root root, ComponentId id, FilePath file) {
             case LIB ->
                 id.cudaPackage().versioning() == CudaPackage.Versioning.TOOLKIT
                         ? List.of(this::versionResource, this::runtime, this::banner)
-                        : List.of(this::versionResource, this::getter, this::ncclText, this::runtime, this::gpuCode);
+                        : List.of(
+                                this::versionResource,
+                                id.name().equals("cublas") ? this::cublasLtBeside : this::getter,
+                                this::ncclText,
+                                this::runtime,
+                                this::gpuCode);
             case BINARY -> List.of(this::banner);
             case STATIC -> List.of(this::gpuCode);
             case HEADERS, BITCODE -> List.of();
@@ -52,13 +57,11 @@ record BinaryClues(Root root, ComponentId id, FilePath file) {
 
     private Optional<Clue> runtime() {
         boolean isRuntime = id.equals(Components.CUDART);
-        // Tools and cuFile carry a cudart of some older toolkit.
-        if (!isRuntime
-                && (id.cudaPackage().versioning() == CudaPackage.Versioning.TOOLKIT
-                        || id.name().equals("cufile"))) {
+        // Tools carry a cudart of some older toolkit.
+        if (!isRuntime && (id.cudaPackage().versioning() == CudaPackage.Versioning.TOOLKIT || lagsItsToolkit())) {
             return Optional.empty();
         }
-        return root.ask(file, host -> host.embeddedRuntime().flatMap(EmbeddedRuntime::version))
+        return staticRuntime()
                 .map(toolkit -> isRuntime
                         ? Clue.ofVersion(Version.of(toolkit.major(), toolkit.minor()), "its code")
                         : Clue.ofToolkit(toolkit, "its static cudart"));
@@ -104,6 +107,30 @@ record BinaryClues(Root root, ComponentId id, FilePath file) {
                 .map(version -> Clue.ofVersion(version, "its " + function));
     }
 
+    /**
+     * cuBLAS has no constant of its own, and its static cudart is often a minor behind its toolkit. But the cuBLASLt of
+     * its release has the same cudart.
+     */
+    private Optional<Clue> cublasLtBeside() {
+        BinaryClues sibling = new BinaryClues(
+                root,
+                ComponentId.library("cublasLt"),
+                file.parent().resolve(file.name().replace("cublas", "cublasLt")));
+        return sibling.getter()
+                .filter(any -> sibling.staticRuntime().equals(staticRuntime()))
+                .flatMap(Clue::version)
+                .map(version -> Clue.ofVersion(version, "the cuBLASLt beside it"));
+    }
+
+    private Optional<CudaVersion> staticRuntime() {
+        return root.ask(file, host -> host.embeddedRuntime().flatMap(EmbeddedRuntime::version));
+    }
+
+    /** Whether the toolkit that compiled it is often older than the one that it came in. */
+    private boolean lagsItsToolkit() {
+        return id.name().equals("cufile") || id.cudaPackage().name().equals("cublas");
+    }
+
     private static Version unpack(int packed) {
         int unit = packed >= FIRST_WIDE_PACKING ? 10_000 : 1000;
         return Version.of(packed / unit, packed % unit / 100, packed % 100);
@@ -115,7 +142,7 @@ record BinaryClues(Root root, ComponentId id, FilePath file) {
                     root.read(file, bytes -> BinaryReader.read(bytes, Format.of(bytes), BinaryReader.Depth.HEADERS));
             return CudaFile.of(new NativeFile("", file.toString(), List.of(), binary))
                     .builtWith()
-                    .filter(toolkit -> toolkit.isExact() && !id.name().equals("cufile"))
+                    .filter(toolkit -> toolkit.isExact() && !lagsItsToolkit())
                     .map(toolkit ->
                             Clue.ofToolkit(toolkit.version(), toolkit.source().description()));
         } catch (IOException e) {

@@ -1,5 +1,6 @@
 package dev.cudafit.survey;
 
+import static java.util.Comparator.comparing;
 import static java.util.Comparator.reverseOrder;
 import static java.util.Objects.requireNonNull;
 import static java.util.function.Predicate.not;
@@ -54,6 +55,7 @@ final class ComponentSearch {
     private final Map<FilePath, Map<String, List<LibraryName>>> libraries = new ConcurrentHashMap<>();
 
     private final Map<Stage, Map<ComponentId, List<Component>>> found = new ConcurrentHashMap<>();
+    private final Supplier<Optional<FilePath>> defaultToolkit;
     private final List<FilePath> path;
     private final List<FilePath> libraryPath;
 
@@ -71,6 +73,7 @@ final class ComponentSearch {
         this.root = root;
         this.machine = machine;
         this.places = new Places(site, root);
+        this.defaultToolkit = Once.of(places::defaultToolkit);
         this.selected = Once.of(places::selected);
         this.unselected = Once.of(this::findUnselected);
         this.cached = Once.of(() -> byLibrary(machine.loader().cache().keySet()));
@@ -106,13 +109,23 @@ final class ComponentSearch {
         return copies;
     }
 
+    Optional<Component> at(ComponentId id, FilePath path, FoundVia via) {
+        return id.kind() == ComponentKind.HEADERS
+                ? in(path, id, via).stream().findFirst()
+                : Optional.of(path).filter(root::isFile).map(file -> component(id, file, via));
+    }
+
     List<UnreadableFile> obstacles() {
         Stream<FilePath> searched = places().stream()
                 .flatMap(place -> Stream.concat(
                         Stream.of(place.root()),
                         Stream.of(ComponentKind.values()).flatMap(kind -> folders(place, kind).stream())));
-        return Stream.concat(searched, libraryPath.stream())
-                .flatMap(folder -> root.obstacle(folder).stream())
+        Stream<UnreadableFile> dangling = Stream.of(Places.DEFAULT_TOOLKIT)
+                .filter(link -> root.hasEntry(link) && !root.exists(link))
+                .map(link -> new UnreadableFile(link.toString(), "it is a link that leads nowhere"));
+        return Stream.concat(
+                        Stream.concat(searched, libraryPath.stream()).flatMap(folder -> root.obstacle(folder).stream()),
+                        dangling)
                 .distinct()
                 .toList();
     }
@@ -167,10 +180,14 @@ final class ComponentSearch {
             addFrom(libraryPath, id, FoundVia.LIBRARY_PATH, copies);
         } else if (id.kind() == ComponentKind.LIB) {
             addFrom(libraryPath, id, FoundVia.LIBRARY_PATH, copies);
-            for (LibraryName name : cached.get().getOrDefault(id.name(), List.of())) {
-                copies.add(
-                        component(id, requireNonNull(machine.loader().cache().get(name.fileName())), FoundVia.LOADER));
-            }
+            // The cache may have several majors, among which the loader never chooses. The machine's default toolkit
+            // does.
+            cached.get().getOrDefault(id.name(), List.of()).stream()
+                    .map(name -> component(
+                            id, requireNonNull(machine.loader().cache().get(name.fileName())), FoundVia.LOADER))
+                    .sorted(comparing(copy ->
+                            defaultToolkit.get().filter(copy.home()::equals).isEmpty()))
+                    .forEach(copies::add);
             addFrom(machine.loader().defaultFolders(), id, FoundVia.LOADER, copies);
         }
         return copies;

@@ -1,10 +1,12 @@
 package dev.cudafit.survey;
 
+import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.toMap;
 
 import dev.cudafit.catalog.GpuNames;
 import dev.cudafit.facts.NativeFile;
 import dev.cudafit.machine.Hardware;
+import dev.cudafit.model.Capability;
 import dev.cudafit.model.DriverRelease;
 import dev.cudafit.model.FilePath;
 import dev.cudafit.model.Gpu;
@@ -12,6 +14,7 @@ import dev.cudafit.model.Version;
 import dev.cudafit.scan.Failures;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -65,6 +68,7 @@ final class HardwareSurvey {
                 failedQuery = Optional.of(Failures.reason(e));
             }
         }
+        gpus = inDriversOrder(gpus);
         Hardware hardware = new Hardware(
                 flavour,
                 isContainer,
@@ -76,6 +80,18 @@ final class HardwareSurvey {
                 fabric,
                 failedQuery);
         return new Result(hardware, gpus.stream().map(Seen::uuid).toList());
+    }
+
+    /** By default the driver puts the fastest GPU first, taken here to be the newest, and the rest in bus order. */
+    private List<Seen> inDriversOrder(List<Seen> onBus) {
+        List<Seen> ordered = new ArrayList<>(onBus);
+        if (!site.variable("CUDA_DEVICE_ORDER").equals(Optional.of("PCI_BUS_ID"))) {
+            onBus.stream()
+                    .max(comparingInt(
+                            gpu -> gpu.device().capability().map(Capability::sm).orElse(0)))
+                    .ifPresent(fastest -> Collections.rotate(ordered.subList(0, onBus.indexOf(fastest) + 1), 1));
+        }
+        return ordered;
     }
 
     private Hardware.Flavour flavour() {

@@ -23,7 +23,7 @@ final class LiveDisk {
     }
 
     Optional<LibraryFile> library(FilePath path) {
-        return root.real(path).filter(root::isFile).flatMap(real -> libraries.computeIfAbsent(real, this::read));
+        return root.real(path).flatMap(real -> libraries.computeIfAbsent(real, this::read));
     }
 
     Optional<Symbols> symbols(LibraryFile library) {

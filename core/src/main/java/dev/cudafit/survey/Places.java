@@ -16,6 +16,8 @@ import java.util.stream.Stream;
 
 /** Lists the installations that the environment selects and that installers leave, in search order. */
 record Places(Site site, Root root) {
+    static final FilePath DEFAULT_TOOLKIT = FilePath.parse("/usr/local/cuda");
+
     private static final List<String> SITE_PACKAGES = List.of(
             "lib/python3*/site-packages",
             "lib64/python3*/site-packages",
@@ -51,7 +53,7 @@ record Places(Site site, Root root) {
                 .forEach(folder -> places.add(at(FoundVia.SITE_PACKAGES, folder)));
         site.folder("CONDA_PREFIX").ifPresent(prefix -> {
             places.addAll(wheels(FoundVia.SITE_PACKAGES, prefix));
-            places.add(new Place(FoundVia.CONDA, prefix, Layout.CONDA, false));
+            places.add(new Place(FoundVia.CONDA, prefix, root.real(prefix).orElse(prefix), Layout.CONDA, false));
         });
         for (FoundVia via : List.of(FoundVia.CUDNN_PATH, FoundVia.NCCL_HOME, FoundVia.CUDA_PATH, FoundVia.CUDA_HOME)) {
             site.folder(via.key()).ifPresent(folder -> places.add(at(via, folder)));
@@ -89,11 +91,21 @@ record Places(Site site, Root root) {
         return new Place(
                 via,
                 folder,
+                root.real(folder).orElse(folder),
                 root.isFolder(folder.resolve("conda-meta"))
                         ? Layout.CONDA
                         : holdsWheels(folder) ? Layout.WHEELS : Layout.PREFIX,
                 root.list(folder).stream()
                         .noneMatch(name -> BELOW_ROOT.contains(name) || name.contains(".so") || name.equals("nvidia")));
+    }
+
+    /** That of the nvcc on PATH, else the one that the installer's link leads to. */
+    Optional<FilePath> defaultToolkit() {
+        return site.onPath(root, "nvcc")
+                .findFirst()
+                .flatMap(root::program)
+                .map(nvcc -> homeOf(nvcc.parent()))
+                .or(() -> root.real(DEFAULT_TOOLKIT));
     }
 
     /** The root of the installation that a real folder is part of. */
@@ -102,6 +114,11 @@ record Places(Site site, Root root) {
             if (holdsWheels(folder.prefix(depth))) {
                 return folder.prefix(depth);
             }
+        }
+        // One release of the HPC SDK keeps its toolkit, maths and communication libraries in separate trees.
+        int sdk = folder.names().indexOf("hpc_sdk");
+        if (sdk >= 0 && folder.names().size() > sdk + 3) {
+            return folder.prefix(sdk + 3);
         }
         FilePath home = folder;
         while (BELOW_ROOT.contains(home.name())

@@ -2,6 +2,7 @@ package dev.cudafit.survey;
 
 import static java.util.Comparator.comparing;
 import static java.util.function.Predicate.not;
+import static java.util.stream.Collectors.toSet;
 
 import dev.cudafit.catalog.ComponentId;
 import dev.cudafit.catalog.Components;
@@ -12,6 +13,7 @@ import dev.cudafit.facts.Symbols;
 import dev.cudafit.machine.Component;
 import dev.cudafit.machine.DriverLibrary;
 import dev.cudafit.machine.Framework;
+import dev.cudafit.machine.HostCompiler;
 import dev.cudafit.machine.LibraryFile;
 import dev.cudafit.machine.Links;
 import dev.cudafit.machine.LoaderSetup;
@@ -35,7 +37,7 @@ import java.util.stream.Stream;
 
 /** Reads everything that the rules could ask of a machine into a {@link Snapshot}. */
 final class Recorder {
-    /** How many exports are kept for libraries that neither belong to CUDA nor are needed by it: about 4 MB. */
+    /** How many exports are kept for libraries outside the system's folders that neither belong to CUDA nor are needed by it: about 4 MB. */
     private static final int SPARE_EXPORTS = 400_000;
 
     private final Machine machine;
@@ -71,6 +73,10 @@ final class Recorder {
                 .forEach(component -> identify.accept(component.id(), component.realPath()));
         byName.forEach((name, files) -> Libraries.recognise(name)
                 .ifPresent(known -> files.forEach(file -> identify.accept(known.id(), file.realPath()))));
+        Map<FilePath, HostCompiler> hostCompilers = new HashMap<>();
+        machine.copies(Components.NVCC)
+                .forEach(nvcc -> machine.hostCompiler(nvcc.realPath())
+                        .ifPresent(compiler -> hostCompilers.put(nvcc.realPath(), compiler)));
         Optional<String> name = root.text("/proc/sys/kernel/hostname")
                 .or(() -> root.text("/etc/hostname"))
                 .or(() -> site.variable("COMPUTERNAME"))
@@ -86,6 +92,7 @@ final class Recorder {
                 Map.of(Components.NVCC.name(), machine.onPath(Components.NVCC)),
                 List.copyOf(identities),
                 driverLibraries,
+                hostCompilers,
                 machine.frameworks(),
                 machine.obstacles(),
                 disk);
@@ -95,13 +102,15 @@ final class Recorder {
         LoaderSetup loader = machine.loader();
         LoaderSetup.entries(machine.environment(), machine.platform())
                 .forEach(entry -> addFolder(loader.workingFolder().resolve(entry)));
-        List<LibraryFile> chosenByUser = List.copyOf(libraries.values());
+        Set<FilePath> ofUser = Set.copyOf(libraries.keySet());
         loader.defaultFolders().forEach(this::addFolder);
         loader.cache().values().stream()
                 .map(FilePath::parent)
                 .distinct()
                 .sorted(comparing(FilePath::toString))
                 .forEach(this::addFolder);
+        Set<FilePath> ofSystem =
+                libraries.keySet().stream().filter(not(ofUser::contains)).collect(toSet());
         libraryFolders.stream()
                 .filter(folder -> components.stream()
                         .anyMatch(component -> component.path().parent().equals(folder)))
@@ -127,13 +136,13 @@ final class Recorder {
             }
         }
         int spare = SPARE_EXPORTS;
-        for (LibraryFile library : chosenByUser) {
-            int exports = machine.symbols(library)
-                    .flatMap(Symbols::exports)
-                    .map(Exports::size)
-                    .orElse(0);
-            if (!withSymbols.contains(library) && exports <= spare) {
-                spare -= exports;
+        for (LibraryFile library : List.copyOf(libraries.values())) {
+            if (spare > 0 && !ofSystem.contains(library.realPath()) && !withSymbols.contains(library)) {
+                // An import is kept by name, which takes the room of several hashes.
+                spare -= machine.symbols(library)
+                        .map(known -> known.exports().map(Exports::size).orElse(0)
+                                + 5 * known.imports().size())
+                        .orElse(0);
                 keepSymbols(library);
             }
         }

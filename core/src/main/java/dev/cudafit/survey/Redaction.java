@@ -26,7 +26,7 @@ public final class Redaction {
 
     /** Names that paths have for other reasons too. The default user of a Jetson is "nvidia". */
     private static final Pattern COMMON = Pattern.compile(
-            "(?i).|nvidia|cuda|user|usr|lib|lib64|bin|opt|local|home|linux|gnu|java|python|torch|compat|stubs|wsl");
+            "(?i).|nvidia|cuda|user|usr|lib|lib64|bin|opt|local|home|linux|gnu|java|python|torch|compat|stubs|wsl|x86|x64|aarch64|so|dll|ld|targets|site|packages|include|mnt|etc|\\d+");
 
     private final Map<Pattern, String> replacements = new LinkedHashMap<>();
 
@@ -63,7 +63,7 @@ public final class Redaction {
     }
 
     private static Pattern word(String name) {
-        return Pattern.compile("(?<![\\p{L}\\d])" + Pattern.quote(name) + "(?![\\p{L}\\d])");
+        return Pattern.compile("(?<![\\p{L}\\d])" + Pattern.quote(name) + "(?!\\p{L})");
     }
 
     /** Names come in only through paths; other text, such as a symbol, must stay as it is. */

@@ -6,6 +6,7 @@ import dev.cudafit.machine.Component;
 import dev.cudafit.machine.DriverLibrary;
 import dev.cudafit.machine.Framework;
 import dev.cudafit.machine.Hardware;
+import dev.cudafit.machine.HostCompiler;
 import dev.cudafit.machine.Identity;
 import dev.cudafit.machine.LibraryFile;
 import dev.cudafit.machine.LoaderSetup;
@@ -17,6 +18,7 @@ import dev.cudafit.model.FilePath;
 import dev.cudafit.model.Once;
 import dev.cudafit.model.Platform;
 import dev.cudafit.result.ComponentKind;
+import dev.cudafit.result.FoundVia;
 import dev.cudafit.result.UnreadableFile;
 import java.util.Collections;
 import java.util.List;
@@ -100,6 +102,16 @@ public final class Survey implements Machine {
         return site.onPath(root, binary.name())
                 .flatMap(path -> root.program(path).stream())
                 .toList();
+    }
+
+    @Override
+    public Optional<Component> at(ComponentId id, FilePath path, FoundVia via) {
+        return search.get().at(id, path, via);
+    }
+
+    @Override
+    public Optional<HostCompiler> hostCompiler(FilePath nvcc) {
+        return new HostCompilerSurvey(site, root).of(nvcc);
     }
 
     @Override

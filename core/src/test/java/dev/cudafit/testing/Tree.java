@@ -169,7 +169,7 @@ public final class Tree {
         return this;
     }
 
-    private static int packed(String version) {
+    public static int packed(String version) {
         return CudaVersion.parse(version).major() * 1000
                 + CudaVersion.parse(version).minor() * 10;
     }

@@ -1,0 +1,88 @@
+package dev.cudafit.cli;
+
+import dev.cudafit.scan.Failures;
+import dev.cudafit.scan.Programs;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.commons.cli.Option;
+
+final class ExecCommand implements Command {
+    /** The launcher names a file here, and then runs the command itself. */
+    private static final String SCRIPT_PROPERTY = "cudafit.script";
+
+    private static final int NOT_FOUND = 127;
+
+    @Override
+    public String usage() {
+        return "exec [NAME or FILE]... -- COMMAND";
+    }
+
+    @Override
+    public String summary() {
+        return "Run a command with a coherent set of components.";
+    }
+
+    @Override
+    public List<Option> options() {
+        return Flags.judging(Flags.SCOPE, Flags.CUDA);
+    }
+
+    @Override
+    public int run(Invocation call) {
+        int dashes = call.arguments().indexOf("--");
+        if (dashes < 0 || dashes == call.arguments().size() - 1) {
+            throw new UsageException("say what to run: cudafit " + usage());
+        }
+        List<String> command =
+                call.arguments().subList(dashes + 1, call.arguments().size());
+        List<String> all = call.line().getArgList();
+        Planning planning = Planning.of(call, all.subList(0, all.size() - command.size()), filesOf(command));
+        if (!planning.isUsable()) {
+            call.print(() -> "", planning::json);
+            return ExitStatus.FAIL;
+        }
+        try {
+            String script = System.getProperty(SCRIPT_PROPERTY);
+            if (script != null) {
+                Files.writeString(Path.of(script), ":\n" + ShellSyntax.SH.script(planning.variables()));
+                return ExitStatus.PASS;
+            }
+            return start(command, planning.variables());
+        } catch (IOException e) {
+            call.terminal().complain(Failures.reason(e));
+            return NOT_FOUND;
+        }
+    }
+
+    /** The program itself, and the class path if it is Java. */
+    private static List<Path> filesOf(List<String> command) {
+        List<Path> files = new ArrayList<>(
+                Invocation.isPath(command.get(0)) && new File(command.get(0)).isFile()
+                        ? List.of(Path.of(command.get(0)))
+                        : List.of());
+        for (int i = 1; i < command.size() - 1; i++) {
+            if (Set.of("-cp", "-classpath", "--class-path", "-jar").contains(command.get(i))) {
+                files.addAll(Programs.ofClassPath(command.get(i + 1)));
+            }
+        }
+        return files;
+    }
+
+    private static int start(List<String> command, Map<String, String> variables) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
+        builder.environment().putAll(variables);
+        Process child = builder.start();
+        // A signal ends this JVM through its hooks. The child is told to end, and its status becomes ours.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            child.destroy();
+            Runtime.getRuntime().halt(child.onExit().join().exitValue());
+        }));
+        return child.onExit().join().exitValue();
+    }
+}

@@ -1,0 +1,76 @@
+package dev.cudafit;
+
+import dev.cudafit.facts.DriverCompatibility;
+import dev.cudafit.facts.GpuSetup;
+import dev.cudafit.facts.JitSettings;
+import dev.cudafit.machine.Stated;
+import dev.cudafit.model.CudaRange;
+import dev.cudafit.report.SetDocument;
+import dev.cudafit.result.Artifact;
+import dev.cudafit.result.CudaComponent;
+import dev.cudafit.rules.Demands;
+import dev.cudafit.rules.SetRule;
+import dev.cudafit.search.Copy;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Two components that a program uses together. Judging it loads nothing, and depends only on the two, the driver and
+ * what is declared here.
+ *
+ * <pre>{@code
+ * Report report = Pair.of(scope.library("nvrtc"), scope.library("nvJitLink"))
+ *         .exchanging(Artifact.LTOIR)
+ *         .check(Target.of("580.178.04"));
+ * }</pre>
+ */
+public final class Pair {
+    private final List<Copy> copies;
+    private final Demands demands;
+
+    private Pair(List<Copy> copies, Demands demands) {
+        this.copies = copies;
+        this.demands = demands;
+    }
+
+    /** Returns the pair of two components that a {@link Scope} gave. */
+    public static Pair of(CudaComponent first, CudaComponent second) {
+        return new Pair(List.of((Copy) first, (Copy) second), Demands.NONE);
+    }
+
+    /** Declares that the first writes {@code artifact} and the second reads it. */
+    public Pair exchanging(Artifact artifact) {
+        return new Pair(
+                copies,
+                demands.with(
+                        new Demands.Pipeline(copies.get(0).id(), copies.get(1).id(), artifact)));
+    }
+
+    /** Declares that the program's kernels include a toolkit header, such as {@code cuda_fp8.h}. */
+    public Pair including(String header) {
+        return new Pair(copies, demands.including(header));
+    }
+
+    /** Declares that both must be of these toolkits; see {@link Scope#withCuda}. */
+    public Pair withCuda(String range) {
+        return new Pair(copies, demands.within(CudaRange.of(range)));
+    }
+
+    /** Judges the two with each other, and with the driver and GPUs that {@code target} states, if any. */
+    public Report check(Target target) {
+        Stated stated = target.stated();
+        return check(new GpuSetup(
+                copies.get(0).machine().platform(),
+                true,
+                stated.driver(),
+                Optional.empty(),
+                stated.compat(),
+                stated.gpus(),
+                JitSettings.DEFAULT,
+                DriverCompatibility.DEFAULT));
+    }
+
+    Report check(GpuSetup setup) {
+        return new Report(new SetDocument(copies, new SetRule(setup, demands).judge(copies)));
+    }
+}

@@ -1,0 +1,79 @@
+package dev.cudafit.delivery;
+
+import dev.cudafit.facts.Exports;
+import dev.cudafit.facts.Symbols;
+import dev.cudafit.loader.Bundle;
+import dev.cudafit.loader.Load;
+import dev.cudafit.loader.Located;
+import dev.cudafit.loader.Mapped;
+import dev.cudafit.loader.Step;
+import dev.cudafit.machine.Machine;
+import dev.cudafit.model.FilePath;
+import dev.cudafit.scan.CacheFolder;
+import dev.cudafit.search.Copy;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/**
+ * A folder with a link to each library of a set, under its SONAME and its bare name. One folder on the library path then
+ * selects the whole set, and nothing else of the installations that it came from.
+ */
+public final class LinkFolder {
+    private LinkFolder() {}
+
+    /** The folder is named after its links, so equal sets share it, and processes never disturb each other's. */
+    public static Path create(List<Copy> set, Map<String, String> environment) throws IOException {
+        Map<String, FilePath> links = new TreeMap<>();
+        for (Copy copy : set) {
+            copy.located().filter(any -> !copy.id().cudaPackage().isDriver()).ifPresent(file -> {
+                links.put(copy.soname(), file.file().realPath());
+                links.put(
+                        copy.soname().replaceFirst("(?<=\\.so)\\..*", ""),
+                        file.file().realPath());
+                privateDependencies(copy.machine(), file)
+                        .forEach(other -> links.putIfAbsent(
+                                other.path().name(), other.file().realPath()));
+            });
+        }
+        Path parent = CacheFolder.of(environment)
+                .map(cache -> cache.resolve("links"))
+                .orElseThrow(() -> new IOException("there is no cache folder; set CUDAFIT_CACHE_DIR"));
+        Path folder = Files.createDirectories(
+                parent.toAbsolutePath().resolve(Long.toHexString(Exports.hash(links.toString()))),
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        for (Map.Entry<String, FilePath> link : links.entrySet()) {
+            link(folder.resolve(link.getKey()), Path.of(link.getValue().toString()));
+        }
+        return folder;
+    }
+
+    private static void link(Path link, Path target) throws IOException {
+        if (!Files.isSymbolicLink(link) || !Files.readSymbolicLink(link).equals(target)) {
+            Path fresh = link.resolveSibling("." + UUID.randomUUID());
+            Files.move(Files.createSymbolicLink(fresh, target), link, StandardCopyOption.ATOMIC_MOVE);
+        }
+    }
+
+    /** Through a link, $ORIGIN is this folder. So what a library found beside itself, and the system lacks, is linked too. */
+    private static Stream<Located> privateDependencies(Machine machine, Located library) {
+        Map<String, List<String>> versions =
+                library.symbols().map(Symbols::neededVersions).orElse(Map.of());
+        return Load.of(machine, library, Load.Hosting.DLOPEN, Bundle.NONE).closure().stream()
+                .filter(file -> (file.step() == Step.RPATH || file.step() == Step.RUNPATH)
+                        && file.located().nvidiaName().isEmpty())
+                .filter(file -> Load.plainChoice(machine, file.name())
+                        .flatMap(Located::symbols)
+                        .filter(system ->
+                                system.definedVersions().containsAll(versions.getOrDefault(file.name(), List.of())))
+                        .isEmpty())
+                .map(Mapped::located);
+    }
+}

@@ -1,0 +1,56 @@
+package dev.cudafit.report;
+
+import dev.cudafit.finding.Findings;
+import dev.cudafit.model.Words;
+import dev.cudafit.search.Copy;
+import java.util.List;
+import java.util.Map;
+
+/** What is reported of a pair or a plan: the answer, the components, then the findings. */
+public record SetDocument(List<Copy> copies, Findings findings) implements Document {
+    /** The findings alone, for an exception or a log. */
+    public static String textOf(Findings findings) {
+        Page page = new Page();
+        FindingsText.write(page, findings, true);
+        return page.toString().strip();
+    }
+
+    @Override
+    public String text(boolean isDetailed) {
+        Page page = new Page();
+        if (!copies.isEmpty()) {
+            String answer = switch (verdict()) {
+                case COMPATIBLE -> "compatible";
+                case UNSUPPORTED -> "not supported";
+                case UNKNOWN -> "not known to be compatible";
+                case INCOMPATIBLE -> "incompatible";
+            };
+            page.line(Words.some(copies.stream().map(Copy::describe).toList(), 3)
+                            + (copies.size() == 1 ? " is " : " are ") + answer + ".")
+                    .gap();
+            page.table(copies.stream()
+                    .map(copy -> List.of(
+                            copy.id().toString(),
+                            copy.component().path() + " (" + copy.foundVia().key() + ")"))
+                    .toList());
+        }
+        FindingsText.write(page, findings, isDetailed);
+        return page.toString();
+    }
+
+    @Override
+    public String json() {
+        return fields().toJson();
+    }
+
+    public String json(Map<String, String> variables) {
+        Fields environment = new Fields();
+        variables.forEach(environment::put);
+        return fields().put("environment", environment).toJson();
+    }
+
+    private Fields fields() {
+        return Envelope.of(verdict(), findings, List.of())
+                .put("components", copies.stream().map(FindDocument::describe));
+    }
+}

@@ -1,0 +1,69 @@
+package dev.cudafit.rules;
+
+import dev.cudafit.catalog.ComponentId;
+import dev.cudafit.catalog.CudaPackage;
+import dev.cudafit.catalog.Libraries;
+import dev.cudafit.loader.Located;
+import dev.cudafit.loader.Mapped;
+import dev.cudafit.machine.Identity;
+import dev.cudafit.model.FilePath;
+import dev.cudafit.search.Copy;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A component as the pair rules see it.
+ *
+ * @param file present for a dynamic library
+ */
+public record Part(ComponentId id, FilePath path, FilePath realPath, Identity identity, Optional<Located> file) {
+    public static Part of(Copy copy) {
+        return new Part(
+                copy.id(), copy.component().path(), copy.component().realPath(), copy.identity(), copy.located());
+    }
+
+    /** The NVIDIA libraries among loaded files. */
+    static List<Part> of(List<Mapped> files) {
+        return files.stream()
+                .map(Mapped::located)
+                .flatMap(file -> file.nvidiaName().stream()
+                        .map(name -> new Part(
+                                name.id(),
+                                file.path().tidied(),
+                                file.file().realPath(),
+                                file.identity(),
+                                Optional.of(file))))
+                .toList();
+    }
+
+    CudaPackage cudaPackage() {
+        return id.cudaPackage();
+    }
+
+    boolean isApart() {
+        return cudaPackage().versioning() == CudaPackage.Versioning.APART;
+    }
+
+    /** The name by which this links to the other's library, of whatever major. */
+    Optional<String> linkTo(Part other) {
+        return file.stream()
+                .flatMap(located -> located.file().linkage().allNeeded().stream())
+                .filter(name -> Libraries.recognise(name)
+                        .filter(known -> known.id().equals(other.id))
+                        .isPresent())
+                .findFirst();
+    }
+
+    String evidence() {
+        return this + " at " + path
+                + identity.toolkit()
+                        .map(known -> ", by " + known.evidence())
+                        .or(() -> identity.version().map(known -> ", by " + known.evidence()))
+                        .orElse("");
+    }
+
+    @Override
+    public String toString() {
+        return identity.describe(id);
+    }
+}

@@ -1,0 +1,40 @@
+package dev.cudafit.rules;
+
+import dev.cudafit.facts.GpuSetup;
+import dev.cudafit.finding.Diagnostic;
+import dev.cudafit.finding.Findings;
+import dev.cudafit.loader.Bundle;
+import dev.cudafit.loader.Load;
+import dev.cudafit.loader.Located;
+import dev.cudafit.machine.Machine;
+import dev.cudafit.result.FoundVia;
+import dev.cudafit.result.Question;
+import dev.cudafit.search.Copy;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Will libraries load, if each is opened by its path in the order given? */
+public record PlannedLoadRule(Machine machine, GpuSetup setup) {
+    public Stream<Diagnostic> judge(List<Copy> inUse, List<Copy> ordered) {
+        List<Located> fresh = ordered.stream()
+                .filter(copy -> copy.foundVia() != FoundVia.ALREADY_LOADED)
+                .flatMap(copy -> copy.located().stream())
+                .toList();
+        if (fresh.isEmpty()) {
+            return Stream.empty();
+        }
+        List<Located> earlier = Stream.concat(
+                        inUse.stream()
+                                .filter(copy -> copy.foundVia() == FoundVia.ALREADY_LOADED)
+                                .flatMap(copy -> copy.located().stream()),
+                        fresh.stream())
+                .toList();
+        return Findings.guarded(Question.LOADING, () -> {
+            List<LoadingRule.Attempt> attempts = fresh.stream()
+                    .map(file -> Load.of(machine, earlier, file, Load.Hosting.JVM, Bundle.NONE))
+                    .map(load -> new LoadingRule.Attempt(load, List.of(load.root()), symbol -> false))
+                    .toList();
+            return new LoadingRule(machine, setup).judge(attempts);
+        });
+    }
+}

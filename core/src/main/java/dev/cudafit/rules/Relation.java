@@ -1,0 +1,92 @@
+package dev.cudafit.rules;
+
+import dev.cudafit.catalog.Components;
+import dev.cudafit.result.ComponentKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What ties two components together, the strongest first. There is no rule that all must share one minor. */
+enum Relation {
+    /** Libraries of one package, such as cublas and cublasLt. */
+    SIBLINGS,
+    /** A separate release, such as cuDNN, and the toolkit libraries that it uses. */
+    SEPARATE_RELEASE,
+    /** Connected through link dependencies. */
+    LINKED,
+    /** Headers and what implements or compiles them; a compiler and its parts. */
+    COMPANIONS,
+    INDEPENDENT;
+
+    private static final Set<String> COMPILER_PACKAGES = Set.of("nvcc", "nvvm");
+    private static final Set<String> USED_BY_SEPARATE_RELEASES = Set.of("cudart", "cublas", "nvrtc");
+
+    /** {@code all} holds both, and the libraries through which they may be connected. */
+    static Relation of(Part one, Part other, List<Part> all) {
+        if (one.cudaPackage().isDriver() || other.cudaPackage().isDriver()) {
+            return INDEPENDENT;
+        }
+        boolean areLibraries =
+                one.id().kind() == ComponentKind.LIB && other.id().kind() == ComponentKind.LIB;
+        boolean isOnePackage =
+                one.cudaPackage().name().equals(other.cudaPackage().name());
+        if (areLibraries && isOnePackage) {
+            // Two majors have different SONAMEs, and live side by side.
+            return areOfTwoMajors(one, other)
+                            && one.linkTo(other).or(() -> other.linkTo(one)).isEmpty()
+                            && one.id().equals(other.id())
+                    ? INDEPENDENT
+                    : SIBLINGS;
+        }
+        if (!areLibraries) {
+            return isOnePackage || isCompanion(one, other) || isCompanion(other, one) ? COMPANIONS : INDEPENDENT;
+        }
+        boolean isLinked = connected(one, all).contains(other);
+        if (one.isApart() || other.isApart()) {
+            return isLinked
+                            || Stream.of(one, other)
+                                    .anyMatch(part -> USED_BY_SEPARATE_RELEASES.contains(
+                                            part.cudaPackage().name()))
+                    ? SEPARATE_RELEASE
+                    : INDEPENDENT;
+        }
+        return isLinked ? LINKED : INDEPENDENT;
+    }
+
+    private static boolean areOfTwoMajors(Part one, Part other) {
+        return !soname(one).equals(soname(other));
+    }
+
+    private static Optional<String> soname(Part part) {
+        return part.file().flatMap(file -> file.file().linkage().soname());
+    }
+
+    private static boolean isCompanion(Part one, Part other) {
+        if (one.isApart() || other.isApart()) {
+            return false;
+        }
+        boolean compiles = COMPILER_PACKAGES.contains(other.cudaPackage().name())
+                || other.id().name().equals("cudadevrt");
+        return one.id().kind() == ComponentKind.HEADERS
+                ? compiles || other.id().equals(Components.NVRTC)
+                : compiles && one.id().equals(Components.NVCC);
+    }
+
+    /** A separate release serves every minor, so it does not tie the libraries that it links to. */
+    private static List<Part> connected(Part start, List<Part> all) {
+        List<Part> reached = new ArrayList<>(List.of(start));
+        for (int i = 0; i < reached.size(); i++) {
+            Part next = reached.get(i);
+            if (i == 0 || !next.isApart()) {
+                all.stream()
+                        .filter(part -> !reached.contains(part)
+                                && !part.cudaPackage().isDriver()
+                                && next.linkTo(part).or(() -> part.linkTo(next)).isPresent())
+                        .forEach(reached::add);
+            }
+        }
+        return reached;
+    }
+}

@@ -1,0 +1,102 @@
+package dev.cudafit.rules;
+
+import dev.cudafit.catalog.Components;
+import dev.cudafit.facts.GpuSetup;
+import dev.cudafit.finding.Diagnostic;
+import dev.cudafit.finding.FindingCode;
+import dev.cudafit.finding.Findings;
+import dev.cudafit.machine.Identity;
+import dev.cudafit.model.FilePath;
+import dev.cudafit.result.Question;
+import dev.cudafit.result.Verdict;
+import dev.cudafit.search.Copy;
+import dev.cudafit.search.Finder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Judges components that one program would use together. The driver is judged only if there is one, since compilers
+ * work without.
+ */
+public record SetRule(GpuSetup setup, Demands demands) {
+    public Findings judge(List<Copy> copies) {
+        List<Part> parts = copies.stream().map(Part::of).toList();
+        Trial trial = new Trial(
+                copies.stream()
+                        .filter(any -> setup.driver().isPresent())
+                        .flatMap(copy -> ComponentFiles.of(copy).stream())
+                        .toList(),
+                setup);
+        List<Question> asked = new ArrayList<>(List.of(Question.COHERENCE));
+        if (setup.driver().isPresent()) {
+            asked.add(Question.DRIVER);
+        }
+        if (!demands.pipelines().isEmpty()) {
+            asked.add(Question.PIPELINE);
+        }
+        return Findings.of(
+                asked,
+                Stream.of(
+                                Findings.guarded(
+                                        Question.COHERENCE,
+                                        () -> new CoherenceRule(demands.includes(), false).judge(parts)),
+                                Findings.guarded(
+                                        Question.COHERENCE,
+                                        () -> copies.stream().flatMap(copy -> constraint(copy).stream())),
+                                Findings.guarded(Question.LOADING, () -> links(parts)),
+                                Findings.guarded(Question.DRIVER, () -> ToolkitRule.judge(trial)),
+                                Findings.guarded(Question.GPU_CODE, () -> TargetRule.judge(parts, setup)),
+                                Findings.guarded(
+                                        Question.PIPELINE,
+                                        () -> demands.pipelines().stream()
+                                                .flatMap(pipeline -> pipeline(pipeline, parts))))
+                        .flatMap(findings -> findings));
+    }
+
+    /** Two majors of a library can be loaded side by side; then each consumer has the one that it names. */
+    private static Stream<Diagnostic> links(List<Part> parts) {
+        return IntStream.range(0, parts.size())
+                .boxed()
+                .flatMap(later -> parts.subList(0, later).stream()
+                        .flatMap(earlier -> DirectLinkRule.judge(earlier, parts.get(later))
+                                .filter(finding -> finding.kind() != FindingCode.LIBRARY_MISSING
+                                        || parts.stream()
+                                                        .filter(part ->
+                                                                part.id().equals(earlier.id())
+                                                                        || part.id()
+                                                                                .equals(parts.get(later)
+                                                                                        .id()))
+                                                        .count()
+                                                == 2)));
+    }
+
+    private Optional<Diagnostic> constraint(Copy copy) {
+        return Finder.outsideRange(copy, demands.range())
+                .filter(any -> !copy.id().cudaPackage().isDriver())
+                .map(reason -> FindingCode.CONSTRAINT_VIOLATED
+                        .of(
+                                copy.identity().toolkit().isPresent() ? Verdict.INCOMPATIBLE : Verdict.UNKNOWN,
+                                copy.id() + " does not meet the constraint: " + reason)
+                        .found(copy.toString())
+                        .fix("use " + copy.id() + " of CUDA " + demands.range()));
+    }
+
+    /** A pipeline is judged once both its ends are known. The driver's end needs no file. */
+    private Stream<Diagnostic> pipeline(Demands.Pipeline pipeline, List<Part> parts) {
+        Optional<Part> producer = parts.stream()
+                .filter(part -> part.id().equals(pipeline.producer()))
+                .findFirst();
+        Optional<Part> consumer = pipeline.consumer().equals(Components.CUDA)
+                ? Optional.of(new Part(Components.CUDA, FilePath.ROOT, FilePath.ROOT, Identity.NONE, Optional.empty()))
+                : parts.stream()
+                        .filter(part -> part.id().equals(pipeline.consumer()))
+                        .reduce((first, last) -> last);
+        return producer
+                .flatMap(from ->
+                        consumer.flatMap(into -> new PipelineRule(pipeline.artifact(), setup).judge(from, into)))
+                .stream();
+    }
+}

@@ -1,0 +1,60 @@
+package dev.cudafit.scan;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.function.Predicate.not;
+
+import dev.cudafit.facts.Scan;
+import dev.cudafit.model.Platform;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.jar.JarFile;
+import java.util.stream.Stream;
+
+/** Reads the natives of a program, for what they link to. */
+public final class Programs {
+    private Programs() {}
+
+    public static Scan scan(List<Path> paths, Platform platform, Map<String, String> environment) {
+        return new Scanner(new Scanner.Depth(true, file -> false), FactCache.of(environment), path -> {})
+                .scan(paths, new Scanner.Selection(Optional.of(platform), file -> true));
+    }
+
+    /** The existing entries of a Java class path, with those that the jars' manifests add. */
+    public static List<Path> ofClassPath(String classPath) {
+        List<Path> entries = new ArrayList<>();
+        for (String entry : classPath.split(File.pathSeparator, -1)) {
+            File[] jars = entry.endsWith("*")
+                    ? new File(entry.substring(0, entry.length() - 1) + ".")
+                            .listFiles((folder, name) -> name.endsWith(".jar"))
+                    : new File[] {new File(entry)};
+            Stream.of(requireNonNullElse(jars, new File[0])).sorted().forEach(file -> add(file, entries));
+        }
+        return entries;
+    }
+
+    /** "." is on many class paths, and may be a whole home folder; the working folder is never searched implicitly. */
+    private static void add(File entry, List<Path> entries) {
+        Path path = entry.exists() ? entry.toPath().toAbsolutePath().normalize() : null;
+        if (path == null || entries.contains(path) || path.equals(Path.of("").toAbsolutePath())) {
+            return;
+        }
+        entries.add(path);
+        if (entry.isFile()) {
+            try (JarFile jar = new JarFile(entry, false)) {
+                String more = Optional.ofNullable(jar.getManifest())
+                        .map(manifest -> manifest.getMainAttributes().getValue("Class-Path"))
+                        .orElse("");
+                Stream.of(more.split(" ", -1))
+                        .filter(not(String::isEmpty))
+                        .forEach(name -> add(new File(path.toUri().resolve(name)), entries));
+            } catch (IOException | IllegalArgumentException e) {
+                // The JVM passes over what it cannot read of a class path, too.
+            }
+        }
+    }
+}

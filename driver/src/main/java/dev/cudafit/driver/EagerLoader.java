@@ -1,0 +1,23 @@
+package dev.cudafit.driver;
+
+import dev.cudafit.runtime.spi.NativeLoader;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** Loads a library with every symbol bound at once, and gives a {@link SymbolLookup} of it. It is never unloaded. */
+public final class EagerLoader implements NativeLoader {
+    /** For the service loader. */
+    public EagerLoader() {}
+
+    @Override
+    public Optional<Object> open(Path library) {
+        SystemLoader system =
+                System.getProperty("os.name", "").startsWith("Windows") ? new WindowsLoader() : new PosixLoader();
+        MemorySegment handle = system.open(library);
+        SymbolLookup lookup =
+                name -> Optional.of(system.symbol(handle, name)).filter(address -> address.address() != 0);
+        return Optional.of(lookup);
+    }
+}

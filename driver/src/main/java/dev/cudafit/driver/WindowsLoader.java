@@ -1,0 +1,58 @@
+package dev.cudafit.driver;
+
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandle;
+import java.nio.file.Path;
+
+/** LoadLibraryExW, searching the DLL's own folder for what it needs. */
+@SuppressWarnings("restricted")
+final class WindowsLoader implements SystemLoader {
+    private static final int LOAD_WITH_ALTERED_SEARCH_PATH = 0x8;
+    private static final SymbolLookup KERNEL32 = SymbolLookup.libraryLookup("kernel32", Arena.global());
+    private static final MethodHandle LOAD = Linker.nativeLinker()
+            .downcallHandle(
+                    KERNEL32.find("LoadLibraryExW").orElseThrow(),
+                    FunctionDescriptor.of(
+                            ValueLayout.ADDRESS, ValueLayout.ADDRESS, ValueLayout.ADDRESS, ValueLayout.JAVA_INT),
+                    Linker.Option.captureCallState("GetLastError"));
+    private static final MethodHandle SYMBOL = Linker.nativeLinker()
+            .downcallHandle(
+                    KERNEL32.find("GetProcAddress").orElseThrow(),
+                    FunctionDescriptor.of(ValueLayout.ADDRESS, ValueLayout.ADDRESS, ValueLayout.ADDRESS));
+
+    @Override
+    public MemorySegment open(Path library) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemoryLayout layout = Linker.Option.captureStateLayout();
+            MemorySegment state = arena.allocate(layout);
+            MemorySegment handle = SystemLoader.call(
+                    LOAD,
+                    state,
+                    arena.allocateFrom(library.toString(), UTF_16LE),
+                    MemorySegment.NULL,
+                    LOAD_WITH_ALTERED_SEARCH_PATH);
+            if (handle.address() == 0) {
+                throw new UnsatisfiedLinkError("Windows error "
+                        + state.get(
+                                ValueLayout.JAVA_INT,
+                                layout.byteOffset(MemoryLayout.PathElement.groupElement("GetLastError"))));
+            }
+            return handle;
+        }
+    }
+
+    @Override
+    public MemorySegment symbol(MemorySegment library, String name) {
+        try (Arena arena = Arena.ofConfined()) {
+            return SystemLoader.call(SYMBOL, library, arena.allocateFrom(name));
+        }
+    }
+}

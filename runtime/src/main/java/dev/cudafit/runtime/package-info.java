@@ -1,0 +1,5 @@
+/** Loads CUDA libraries safely. Start at {@link dev.cudafit.runtime.GuardRails}. */
+@NullMarked
+package dev.cudafit.runtime;
+
+import org.jspecify.annotations.NullMarked;
