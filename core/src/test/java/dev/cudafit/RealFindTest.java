@@ -63,7 +63,7 @@ class RealFindTest {
                 "STATIC:cudadevrt",
                 "BITCODE:device",
                 "BINARY:nvcc",
-                "BINARY:ptxas",
+                "BINARY:nvlink",
                 "BINARY:fatbinary");
         ProcessBuilder peer =
                 new ProcessBuilder(Stream.concat(Stream.of(prefix + "/bin/python", "-c", PEER), wanted.stream())

@@ -141,7 +141,20 @@ class RealLoaderTest {
                                         .key(),
                         counting()));
 
-        assertThat(outcomes).isEqualTo(Map.of());
+        assertThat(outcomes)
+                .isEqualTo(Map.of(
+                        "fail incompatible",
+                        39L,
+                        "ok compatible",
+                        50L,
+                        "ok unsupported",
+                        33L,
+                        "siblings fail incompatible",
+                        3L,
+                        "siblings ok compatible",
+                        3L,
+                        "siblings ok incompatible",
+                        6L));
     }
 
     static IntStream seeds() {

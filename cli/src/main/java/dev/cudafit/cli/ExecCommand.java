@@ -9,7 +9,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.apache.commons.cli.Option;
 
 final class ExecCommand implements Command {
@@ -77,12 +79,19 @@ final class ExecCommand implements Command {
     private static int start(List<String> command, Map<String, String> variables) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
         builder.environment().putAll(variables);
-        Process child = builder.start();
-        // A signal ends this JVM through its hooks. The child is told to end, and its status becomes ours.
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            child.destroy();
-            Runtime.getRuntime().halt(child.onExit().join().exitValue());
-        }));
-        return child.onExit().join().exitValue();
+        // A signal ends this JVM through its hooks, even while the child starts. The child is told to end, and its
+        // status becomes ours.
+        CompletableFuture<Optional<Process>> started = new CompletableFuture<>();
+        Runtime.getRuntime()
+                .addShutdownHook(new Thread(() -> started.join().ifPresent(child -> {
+                    child.destroy();
+                    Runtime.getRuntime().halt(child.onExit().join().exitValue());
+                })));
+        try {
+            started.complete(Optional.of(builder.start()));
+        } finally {
+            started.complete(Optional.empty());
+        }
+        return started.join().orElseThrow().onExit().join().exitValue();
     }
 }
