@@ -35,6 +35,8 @@ module dev.cudafit {
     exports dev.cudafit.scan to
             dev.cudafit.cli,
             dev.cudafit.runtime;
+    exports dev.cudafit.survey to
+            dev.cudafit.runtime;
     exports dev.cudafit.search to
             dev.cudafit.runtime;
 }

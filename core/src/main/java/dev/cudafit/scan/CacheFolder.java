@@ -1,30 +1,47 @@
 package dev.cudafit.scan;
 
-import static java.util.function.Predicate.not;
-
+import java.io.File;
+import java.net.URISyntaxException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.security.CodeSource;
 import java.util.Map;
 import java.util.Optional;
 
 /** cudafit's folder in the user's cache, as the environment names it. */
 public final class CacheFolder {
+    private static final String[][] VARIABLE_AND_SUBFOLDER = {
+        {"CUDAFIT_CACHE_DIR", ""},
+        {"XDG_CACHE_HOME", "cudafit"},
+        {"LOCALAPPDATA", "cudafit"},
+        {"HOME", ".cache/cudafit"}
+    };
+
     private CacheFolder() {}
 
     public static Optional<Path> of(Map<String, String> environment) {
-        return below(environment, "CUDAFIT_CACHE_DIR", "")
-                .or(() -> below(environment, "XDG_CACHE_HOME", "cudafit"))
-                .or(() -> below(environment, "LOCALAPPDATA", "cudafit"))
-                .or(() -> below(environment, "HOME", ".cache/cudafit"));
+        for (String[] choice : VARIABLE_AND_SUBFOLDER) {
+            String base = environment.getOrDefault(choice[0], "");
+            try {
+                if (!base.isBlank()) {
+                    return Optional.of(Path.of(base, choice[1]));
+                }
+            } catch (InvalidPathException e) {
+                // The locale cannot spell it; the next variable may do.
+            }
+        }
+        return Optional.empty();
     }
 
-    private static Optional<Path> below(Map<String, String> environment, String variable, String below) {
+    /** Changes with every build of the jar that holds {@code type}, whose answers may differ from another build's. */
+    public static String buildOf(Class<?> type) {
+        CodeSource code = type.getProtectionDomain().getCodeSource();
         try {
-            return Optional.ofNullable(environment.get(variable))
-                    .filter(not(String::isBlank))
-                    .map(base -> Path.of(base, below));
-        } catch (InvalidPathException e) {
-            return Optional.empty();
+            return code == null
+                    ? ""
+                    : code.getLocation() + " " + new File(code.getLocation().toURI()).lastModified();
+        } catch (URISyntaxException | IllegalArgumentException e) {
+            return String.valueOf(type.getResource(type.getSimpleName() + ".class"));
         }
     }
 }

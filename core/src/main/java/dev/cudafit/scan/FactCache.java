@@ -8,15 +8,11 @@ import dev.cudafit.binary.Limits;
 import dev.cudafit.facts.Binary;
 import dev.cudafit.json.Json;
 import dev.cudafit.json.Records;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.net.URISyntaxException;
-import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.CodeSource;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
@@ -56,7 +52,9 @@ public final class FactCache {
         if (folder.isEmpty() || entrySize < SMALLEST_ENTRY) {
             return source.read();
         }
-        Path record = folder.get().resolve(HexFormat.of().formatHex(digest((readerBuild() + key).getBytes(UTF_8))));
+        Path record = folder.get()
+                .resolve(HexFormat.of()
+                        .formatHex(digest((CacheFolder.buildOf(BinaryReader.class) + key).getBytes(UTF_8))));
         Optional<Binary> cached = load(record);
         if (cached.isPresent()) {
             return cached.get();
@@ -103,18 +101,6 @@ public final class FactCache {
                     .sorted(Map.Entry.comparingByValue(reverseOrder()))
                     .skip(MOST_RECORDS)
                     .forEach(old -> old.getKey().delete());
-        }
-    }
-
-    /** Another build of the readers may find other facts, so it has records of its own. */
-    private static String readerBuild() {
-        URL reader = BinaryReader.class.getResource("BinaryReader.class");
-        CodeSource code = BinaryReader.class.getProtectionDomain().getCodeSource();
-        try {
-            return reader + " "
-                    + (code == null ? 0 : new File(code.getLocation().toURI()).lastModified()) + " ";
-        } catch (URISyntaxException | IllegalArgumentException e) {
-            return reader + " ";
         }
     }
 

@@ -23,6 +23,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -209,6 +210,16 @@ final class Root {
         } catch (IOException e) {
             return Optional.empty();
         }
+    }
+
+    /** The state of every path that was touched so far. /proc and /sys have none that means anything. */
+    Map<String, String> footprint() {
+        Map<String, String> states = new TreeMap<>();
+        attributes.keySet().stream()
+                .filter(path -> !path.startsWith(FilePath.parse("/proc")) && !path.startsWith(FilePath.parse("/sys")))
+                .forEach(path ->
+                        states.put(path.toString(), Footprint.stateOf(path.toString(), listings.containsKey(path))));
+        return states;
     }
 
     /** Every link that was followed so far. */

@@ -59,6 +59,11 @@ public final class Survey implements Machine {
         this.frameworks = Once.of(() -> FrameworkSurvey.of(root, places()));
     }
 
+    /** What the answers so far depend on; see {@link Footprint}. */
+    public Map<String, String> footprint() {
+        return root.footprint();
+    }
+
     /** Reads all that the rules could ask. */
     public Snapshot snapshot() {
         List<FilePath> libraryFolders = places().stream()

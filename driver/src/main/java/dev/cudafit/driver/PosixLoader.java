@@ -14,20 +14,23 @@ import java.nio.file.Path;
 final class PosixLoader implements SystemLoader {
     private static final int RTLD_NOW = 2;
     private static final MethodHandle DLOPEN = function("dlopen", ValueLayout.ADDRESS, ValueLayout.JAVA_INT);
-    private static final MethodHandle DLERROR = function("dlerror");
 
     @Override
     public MemorySegment open(Path library) {
         try (Arena arena = Arena.ofConfined()) {
-            // The first call of a handle may link JDK code, which would clear the message; so it is made beforehand.
-            SystemLoader.call(DLERROR);
-            MemorySegment handle = SystemLoader.call(DLOPEN, arena.allocateFrom(library.toString()), RTLD_NOW);
+            MemorySegment path = arena.allocateFrom(library.toString());
+            MemorySegment handle = dlopen(path);
             if (handle.address() == 0) {
-                MemorySegment message = SystemLoader.call(DLERROR);
-                throw new UnsatisfiedLinkError(
-                        message.address() == 0
-                                ? "dlopen gave no reason"
-                                : message.reinterpret(Long.MAX_VALUE).getString(0));
+                // Making dlerror's handle clears the message, so the failure is repeated afterwards.
+                SystemLoader.call(Later.DLERROR);
+                handle = dlopen(path);
+                MemorySegment message = SystemLoader.call(Later.DLERROR);
+                if (handle.address() == 0) {
+                    throw new UnsatisfiedLinkError(
+                            message.address() == 0
+                                    ? "dlopen gave no reason"
+                                    : message.reinterpret(Long.MAX_VALUE).getString(0));
+                }
             }
             return handle;
         }
@@ -40,6 +43,14 @@ final class PosixLoader implements SystemLoader {
         }
     }
 
+    private static MemorySegment dlopen(MemorySegment path) {
+        try {
+            return (MemorySegment) DLOPEN.invokeExact(path, RTLD_NOW);
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
     private static MethodHandle function(String name, MemoryLayout... parameters) {
         Linker linker = Linker.nativeLinker();
         return linker.downcallHandle(
@@ -47,8 +58,9 @@ final class PosixLoader implements SystemLoader {
                 FunctionDescriptor.of(ValueLayout.ADDRESS, parameters));
     }
 
-    /** Each handle takes milliseconds to make, and many callers never look a symbol up. */
+    /** Each handle takes milliseconds to make, and many callers need neither. */
     private static final class Later {
+        static final MethodHandle DLERROR = function("dlerror");
         static final MethodHandle DLSYM = function("dlsym", ValueLayout.ADDRESS, ValueLayout.ADDRESS);
     }
 }

@@ -7,6 +7,6 @@ public final class LoadNvrtc {
     private LoadNvrtc() {}
 
     public static void main(String[] arguments) {
-        System.out.println(GuardRails.processWide().load("nvrtc"));
+        System.out.println(GuardRails.processWide().load("nvrtc").path());
     }
 }

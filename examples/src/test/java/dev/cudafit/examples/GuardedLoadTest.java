@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cudafit.testing.Ran;
 import dev.cudafit.testing.Real;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -102,6 +104,32 @@ class GuardedLoadTest {
 
         assertThat(ran.orFail()).contains("mapped libnvrtc.so.13.0.88", "mapped libnvrtc-builtins.so.13.0.88");
         assertThat(ran.err()).containsOnlyOnce("header-mismatch");
+    }
+
+    @Test
+    void thePlanCacheNeverChangesAnAnswer() throws IOException {
+        Path first = Files.createDirectories(folder.resolve("first"));
+        Path plans = folder.resolve("cache/plans");
+        Map<String, Object> variables =
+                Map.of("CUDA_PATH", first, "CUDA_HOME", toolkit(), "CUDAFIT_CACHE_DIR", plans.getParent());
+        Files.createDirectories(plans);
+        String uncached = probe(variables, "load=nvJitLink", "load=cusparse").orFail();
+        Path record = plans.resolve(plans.toFile().list()[0]);
+        FileTime written = Files.getLastModifiedTime(record);
+
+        assertThat(probe(variables, "load=nvJitLink", "load=cusparse").orFail().lines())
+                .containsExactlyInAnyOrderElementsOf(uncached.lines().toList());
+        assertThat(Files.getLastModifiedTime(record)).as("a hit writes nothing").isEqualTo(written);
+
+        Files.writeString(record, Files.readString(record).replace("libnvJitLink.so.12.9.86", "libcudart.so.12"));
+        assertThat(probe(variables, "load=nvJitLink").orFail())
+                .as("a damaged record")
+                .isEqualTo("mapped libnvJitLink.so.12.9.86\n");
+
+        Files.copy(jitLink("12.4.127").resolve("libnvJitLink.so.12"), first.resolve("libnvJitLink.so.12"));
+        assertThat(probe(variables, "load=nvJitLink").orFail())
+                .as("a new copy earlier in the order")
+                .isEqualTo("mapped libnvJitLink.so.12\n");
     }
 
     @Test

@@ -4,37 +4,31 @@ import dev.cudafit.CudaFit;
 import dev.cudafit.Scope;
 import dev.cudafit.catalog.ComponentId;
 import dev.cudafit.catalog.Components;
-import dev.cudafit.finding.Findings;
 import dev.cudafit.model.CudaRange;
-import dev.cudafit.model.Once;
-import dev.cudafit.model.Platform;
-import dev.cudafit.report.SetDocument;
-import dev.cudafit.resolve.Internals;
-import dev.cudafit.resolve.ProgramNeeds;
+import dev.cudafit.model.FilePath;
 import dev.cudafit.resolve.Resolution;
-import dev.cudafit.resolve.Resolver;
 import dev.cudafit.result.Artifact;
 import dev.cudafit.result.BadInputException;
 import dev.cudafit.result.ComponentKind;
 import dev.cudafit.result.ComponentNotFoundException;
 import dev.cudafit.result.CudaComponent;
 import dev.cudafit.result.CudaFitException;
+import dev.cudafit.result.FoundVia;
+import dev.cudafit.result.Verdict;
 import dev.cudafit.rules.Demands;
-import dev.cudafit.rules.SetRule;
 import dev.cudafit.runtime.spi.NativeLoader;
-import dev.cudafit.scan.Programs;
 import dev.cudafit.search.Copy;
+import dev.cudafit.survey.Survey;
 import java.nio.file.Path;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds and loads CUDA components so that they belong together.
@@ -58,34 +52,37 @@ public final class GuardRails {
     /** String literals are one object in the whole JVM, so copies of this class in other class loaders share it. */
     private static final Object PROCESS_LOCK = "cudafit: loading CUDA";
 
-    private static final Supplier<GuardRails> PROCESS_WIDE =
-            Once.of(() -> create(CudaFit.host().scope(), Mode.configured()));
+    private static @Nullable GuardRails processWide;
 
-    private final Resolver base;
-    private final Enforcer enforcer;
+    private final Mode mode;
     private final Map<String, LoadedLibrary> loaded = new ConcurrentHashMap<>();
-    private final Set<Copy> handedOut = new LinkedHashSet<>();
-    private Demands demands;
 
-    private GuardRails(Resolver base, Mode mode) {
-        this.base = base;
-        this.enforcer = new Enforcer(mode);
-        this.demands = base.demands();
+    /** For the process-wide instance it is made only when a load is not in the plan cache. */
+    private @Nullable Ledger ledger;
+
+    private final List<LoadedLibrary> replayed = new ArrayList<>();
+
+    private GuardRails(Mode mode, @Nullable Ledger ledger) {
+        this.mode = mode;
+        this.ledger = ledger;
     }
 
     /** Returns the instance that is shared by default. It searches this machine, in the {@linkplain Mode#configured configured mode}. */
-    public static GuardRails processWide() {
-        return PROCESS_WIDE.get();
+    public static synchronized GuardRails processWide() {
+        if (processWide == null) {
+            processWide = new GuardRails(Mode.configured(), null);
+        }
+        return processWide;
     }
 
     /** Returns an instance of its own, which takes components from {@code scope}. What the process has mapped still counts. */
     public static GuardRails create(Scope scope, Mode mode) {
-        return new GuardRails(Internals.resolverOf(scope), mode);
+        return new GuardRails(mode, new Ledger(scope, mode));
     }
 
     /** Returns what this instance does about findings. */
     public Mode mode() {
-        return enforcer.mode();
+        return mode;
     }
 
     /** Declares that {@code producer} writes {@code artifact} and {@code consumer} reads it; the driver is "cuda". Returns this. */
@@ -126,9 +123,9 @@ public final class GuardRails {
      * The needs of a native that a program may never use are met where possible. Files that cannot be read are passed over.
      */
     public List<LoadedLibrary> loadFor(List<Path> files) {
-        Platform platform = base.finder().machine().platform();
-        return loadFor(
-                ProgramNeeds.of(Programs.scan(files, platform, base.subject().environment()), platform));
+        synchronized (PROCESS_LOCK) {
+            return open(ledger().admitFor(files).copies(), Loaders.best());
+        }
     }
 
     /** Finds a library without loading it. */
@@ -156,90 +153,101 @@ public final class GuardRails {
         return find(ComponentKind.BINARY, name);
     }
 
-    private List<LoadedLibrary> loadFor(ProgramNeeds needs) {
-        synchronized (PROCESS_LOCK) {
-            return needs.isEmpty() ? List.of() : open(admit(needs).copies(), Loaders.best());
-        }
-    }
-
     private LoadedLibrary loadWith(String name, NativeLoader loader) {
-        ComponentId id = Components.named(name, Optional.of(ComponentKind.LIB));
         synchronized (PROCESS_LOCK) {
-            LoadedLibrary library = loaded.get(id.name());
+            LoadedLibrary library = loaded.get(name);
             if (library == null) {
-                library = open(admit(id).copies(), loader).stream()
-                        .filter(one -> one.component().name().equals(id.name()))
-                        .findFirst()
-                        .orElseThrow();
-                loaded.put(id.name(), library);
+                // A record knows nothing of earlier searches and declarations, so it serves only until the first of
+                // them.
+                Optional<PlanCache> cache = ledger == null ? PlanCache.of(name + " " + mode) : Optional.empty();
+                Optional<PlanCache.Plan> plan =
+                        cache.isEmpty() ? Optional.empty() : cache.get().read();
+                library = plan.isPresent() ? replay(name, plan.get(), loader) : checkAndLoad(name, loader, cache);
+                loaded.put(name, library);
             }
-            loaded.put(name, library);
             return library;
         }
     }
 
+    private LoadedLibrary replay(String name, PlanCache.Plan plan, NativeLoader loader) {
+        Optional<Object> handle = Optional.empty();
+        for (String file : plan.files) {
+            Optional<Object> opened = PlanLoader.open(loader, file);
+            handle = file.equals(plan.realPath) ? opened : handle;
+        }
+        LoadedLibrary library = new LoadedLibrary(
+                Path.of(plan.path),
+                new Supplier<>() {
+                    @Override
+                    public CudaComponent get() {
+                        ComponentId id = Components.named(name, Optional.of(ComponentKind.LIB));
+                        return Copy.at(
+                                        ledger().machine(),
+                                        id,
+                                        FilePath.parse(plan.path),
+                                        FoundVia.valueOf(plan.foundVia))
+                                .orElseThrow();
+                    }
+                },
+                handle);
+        replayed.add(library);
+        return library;
+    }
+
+    private LoadedLibrary checkAndLoad(String name, NativeLoader loader, Optional<PlanCache> cache) {
+        ComponentId id = Components.named(name, Optional.of(ComponentKind.LIB));
+        LoadedLibrary known = loaded.get(id.name());
+        if (known != null) {
+            return known;
+        }
+        Resolution resolution = ledger().admit(id);
+        Copy wanted = resolution.get(id).orElseThrow();
+        LoadedLibrary library = open(resolution.copies(), loader).stream()
+                .filter(one -> one.component().equals(wanted))
+                .findFirst()
+                .orElseThrow();
+        if (resolution.findings().verdict() == Verdict.COMPATIBLE && ledger().machine() instanceof Survey survey) {
+            cache.ifPresent(records -> records.write(wanted, resolution.copies(), survey.footprint()));
+        }
+        loaded.put(id.name(), library);
+        return library;
+    }
+
     private List<LoadedLibrary> open(List<Copy> set, NativeLoader loader) {
-        Map<Copy, Optional<Object>> handles =
-                new PlanLoader(base.finder().machine(), loader).load(set, mode() != Mode.OFF);
-        handedOut.addAll(set);
+        Map<Copy, Optional<Object>> handles = new PlanLoader(loader).load(set, mode != Mode.OFF);
+        ledger().remember(set);
         return handles.entrySet().stream()
-                .map(one -> new LoadedLibrary(one.getKey(), one.getValue()))
+                .map(one -> new LoadedLibrary(one.getKey().path(), one::getKey, one.getValue()))
                 .toList();
     }
 
     private CudaComponent find(ComponentKind kind, String name) {
         ComponentId id = Components.named(name, Optional.of(kind));
         synchronized (PROCESS_LOCK) {
-            Resolution resolution = admit(id);
-            handedOut.addAll(resolution.copies());
+            Resolution resolution = ledger().admit(id);
+            ledger().remember(resolution.copies());
             return resolution.get(id).orElseThrow();
         }
     }
 
-    private Resolution admit(ComponentId id) {
-        Resolution resolution = choose(ProgramNeeds.ofNames(List.of(id)));
-        if (resolution.copies().isEmpty()) {
-            throw new ComponentNotFoundException(
-                    SetDocument.textOf(resolution.findings()),
-                    resolution.findings().all());
-        }
-        enforcer.enforce(resolution.findings());
-        return resolution;
-    }
-
-    private Resolution admit(ProgramNeeds needs) {
-        Resolution resolution = choose(needs);
-        enforcer.enforce(resolution.findings());
-        return resolution;
-    }
-
-    private Resolution choose(ProgramNeeds needs) {
-        Resolver resolver = new Resolver(base.subject(), base.finder(), demands, inUse());
-        List<Copy> unchecked = mode() == Mode.OFF ? resolver.firstMatches(needs.required()) : List.of();
-        return unchecked.isEmpty() ? needs.resolve(resolver) : new Resolution(unchecked, Findings.NONE);
-    }
-
-    /** A file that is mapped stands for its SONAME, whatever was handed out before. */
-    private List<Copy> inUse() {
-        List<Copy> mapped = MappedFiles.components(base.finder().machine());
-        return Stream.concat(
-                        mapped.stream(),
-                        handedOut.stream()
-                                .filter(copy -> mapped.stream()
-                                        .noneMatch(other -> other.id().equals(copy.id())
-                                                && other.soname().equals(copy.soname()))))
-                .toList();
-    }
-
-    /** A declaration holds for what was handed out before it, too; if that is refused, the declaration is dropped. */
     private GuardRails demand(UnaryOperator<Demands> change) {
         synchronized (PROCESS_LOCK) {
-            Demands changed = change.apply(demands);
-            if (!handedOut.isEmpty()) {
-                enforcer.enforce(new SetRule(base.subject().setupIfDriven(), changed).judge(List.copyOf(handedOut)));
-            }
-            demands = changed;
+            ledger().declare(change);
             return this;
+        }
+    }
+
+    private Ledger ledger() {
+        synchronized (PROCESS_LOCK) {
+            Ledger known = ledger;
+            if (known == null) {
+                known = new Ledger(CudaFit.host().scope(), mode);
+                ledger = known;
+                known.remember(replayed.stream()
+                        .map(library -> (Copy) library.component())
+                        .toList());
+            }
+            return known;
         }
     }
 }

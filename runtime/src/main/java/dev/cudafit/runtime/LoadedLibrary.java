@@ -3,25 +3,28 @@ package dev.cudafit.runtime;
 import dev.cudafit.result.CudaComponent;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** A library that is mapped into this process, where it stays. */
 public final class LoadedLibrary {
-    private final CudaComponent component;
+    private final Path path;
+    private final Supplier<CudaComponent> component;
     private final Optional<Object> handle;
 
-    LoadedLibrary(CudaComponent component, Optional<Object> handle) {
+    LoadedLibrary(Path path, Supplier<CudaComponent> component, Optional<Object> handle) {
+        this.path = path;
         this.component = component;
         this.handle = handle;
     }
 
     /** Returns which copy it is, with its version and how it was found. */
     public CudaComponent component() {
-        return component;
+        return component.get();
     }
 
     /** Returns the path of the file. */
     public Path path() {
-        return component.path();
+        return path;
     }
 
     /**
@@ -34,6 +37,6 @@ public final class LoadedLibrary {
 
     @Override
     public String toString() {
-        return component.toString();
+        return component().toString();
     }
 }

@@ -2,9 +2,11 @@ package dev.cudafit.runtime;
 
 import dev.cudafit.runtime.spi.NativeLoader;
 import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The ways to map a library. */
 final class Loaders {
@@ -14,20 +16,32 @@ final class Loaders {
 
     /** The driver module's, which binds every symbol at once; else the JVM's own, which binds lazily. */
     static NativeLoader best() {
-        Optional<NativeLoader> eager = Runtime.version().feature() < FIRST_WITH_FFM
-                ? Optional.empty()
-                : ServiceLoader.load(NativeLoader.class, NativeLoader.class.getClassLoader())
-                        .findFirst();
-        return eager.orElseGet(() -> of(library -> System.load(library.toString())));
+        if (Runtime.version().feature() >= FIRST_WITH_FFM) {
+            Iterator<NativeLoader> eager = ServiceLoader.load(NativeLoader.class, NativeLoader.class.getClassLoader())
+                    .iterator();
+            if (eager.hasNext()) {
+                return eager.next();
+            }
+        }
+        return new Lazy(null);
+    }
+
+    static NativeLoader of(Consumer<Path> function) {
+        return new Lazy(function);
     }
 
     /** A file that is mapped already is left alone: the JVM refuses to load it for a second class loader. */
-    static NativeLoader of(Consumer<Path> function) {
-        return library -> {
+    private record Lazy(@Nullable Consumer<Path> function) implements NativeLoader {
+        @Override
+        public Optional<Object> open(Path library) {
             if (!MappedFiles.has(library)) {
-                function.accept(library);
+                if (function == null) {
+                    System.load(library.toString());
+                } else {
+                    function.accept(library);
+                }
             }
             return Optional.empty();
-        };
+        }
     }
 }

@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 
 /** What this process has mapped. It is the truth: class loaders duplicate statics, and other code loads CUDA too. */
 final class MappedFiles {
@@ -35,6 +36,18 @@ final class MappedFiles {
         } catch (IOException e) {
             return Set.of();
         }
+    }
+
+    /** More than NVIDIA's own, but found without the catalog. */
+    static Set<String> cudaPaths() {
+        Set<String> paths = new TreeSet<>();
+        for (String path : paths()) {
+            String name = path.substring(path.lastIndexOf('/'));
+            if (name.startsWith("/libcu") || name.startsWith("/libn") || name.startsWith("/libmathdx")) {
+                paths.add(path);
+            }
+        }
+        return paths;
     }
 
     static boolean has(Path library) {

@@ -1,14 +1,11 @@
 package dev.cudafit.runtime;
 
-import static java.util.function.Predicate.not;
-
 import dev.cudafit.model.Words;
 import dev.cudafit.result.BadInputException;
 import dev.cudafit.result.Verdict;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** What guard rails do about a finding. A mode never changes a verdict or its text, only what happens next. */
 public enum Mode {
@@ -33,24 +30,22 @@ public enum Mode {
      * @throws BadInputException if the setting is not a mode's name
      */
     public static Mode configured() {
-        return read(PROPERTY, System.getProperty(PROPERTY))
-                .or(() -> read(VARIABLE, System.getenv(VARIABLE)))
-                .orElse(PROVEN_ONLY);
+        String property = System.getProperty(PROPERTY, "");
+        return property.isBlank()
+                ? read(VARIABLE, System.getenv().getOrDefault(VARIABLE, ""))
+                : read(PROPERTY, property);
     }
 
-    static Optional<Mode> read(String setting, @Nullable String value) {
-        return Optional.ofNullable(value)
-                .filter(not(String::isBlank))
-                .map(text -> Stream.of(values())
-                        .filter(mode ->
-                                mode.name().equalsIgnoreCase(text.strip().replace('-', '_')))
-                        .findFirst()
-                        .orElseThrow(() -> new BadInputException(setting + " is '" + text + "'; it must be "
-                                + Words.list(
-                                        Stream.of(values())
-                                                .map(mode -> mode.name().toLowerCase(Locale.ROOT))
-                                                .toList(),
-                                        "or"))));
+    static Mode read(String setting, String value) {
+        List<String> names = new ArrayList<>();
+        for (Mode mode : values()) {
+            names.add(mode.name().toLowerCase(Locale.ROOT));
+            if (mode.name().equalsIgnoreCase(value.strip().replace('-', '_'))
+                    || (value.isBlank() && mode == PROVEN_ONLY)) {
+                return mode;
+            }
+        }
+        throw new BadInputException(setting + " is '" + value + "'; it must be " + Words.list(names, "or"));
     }
 
     boolean refuses(Verdict verdict) {

@@ -9,7 +9,6 @@ import dev.cudafit.facts.NativeFile;
 import dev.cudafit.finding.Diagnostic;
 import dev.cudafit.finding.FindingCode;
 import dev.cudafit.finding.Findings;
-import dev.cudafit.machine.Machine;
 import dev.cudafit.report.SetDocument;
 import dev.cudafit.result.ComponentKind;
 import dev.cudafit.result.CudaFitException;
@@ -24,26 +23,29 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Loads the libraries of a set that has been checked, and then compares the process with the plan. */
-record PlanLoader(Machine machine, NativeLoader loader) {
+record PlanLoader(NativeLoader loader) {
     /** Returns each library with what its loader gave. */
     Map<Copy, Optional<Object>> load(List<Copy> set, boolean compares) {
         Set<String> before = compares ? MappedFiles.paths() : Set.of();
         Map<Copy, Optional<Object>> handles = new LinkedHashMap<>();
-        set.stream().filter(copy -> copy.kind() == ComponentKind.LIB).forEach(copy -> handles.put(copy, open(copy)));
+        set.stream()
+                .filter(copy -> copy.kind() == ComponentKind.LIB)
+                .forEach(copy -> handles.put(
+                        copy, open(loader, copy.component().realPath().toString())));
         if (!before.isEmpty()) {
             compare(handles.keySet(), before);
         }
         return handles;
     }
 
-    private Optional<Object> open(Copy copy) {
+    static Optional<Object> open(NativeLoader loader, String realPath) {
         try {
-            return loader.open(Path.of(copy.component().realPath().toString()));
+            return loader.open(Path.of(realPath));
         } catch (UnsatisfiedLinkError e) {
             Findings findings = Findings.of(
                     List.of(),
                     Stream.of(FindingCode.LOAD_FAILED
-                            .incompatible("the loader refused " + copy)
+                            .incompatible("the loader refused " + realPath)
                             .found(String.valueOf(e.getMessage()))
                             .fix("run cudafit check --tree on that file")));
             CudaFitException failure = new CudaFitException(SetDocument.textOf(findings), findings.all());

@@ -116,7 +116,7 @@ class GuardRailsTest {
 
     @Test
     void anInvalidModeNamesTheValidOnes() {
-        assertThat(Mode.read("setting", " Best-Effort ")).contains(Mode.BEST_EFFORT);
+        assertThat(Mode.read("setting", " Best-Effort ")).isEqualTo(Mode.BEST_EFFORT);
         assertThatThrownBy(() -> Mode.read("setting", "on"))
                 .hasMessage("setting is 'on'; it must be off, warning_only, proven_only, best_effort or strict");
     }

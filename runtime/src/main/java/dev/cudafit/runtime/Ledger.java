@@ -1,0 +1,93 @@
+package dev.cudafit.runtime;
+
+import dev.cudafit.Scope;
+import dev.cudafit.catalog.ComponentId;
+import dev.cudafit.finding.Findings;
+import dev.cudafit.machine.Machine;
+import dev.cudafit.model.Platform;
+import dev.cudafit.report.SetDocument;
+import dev.cudafit.resolve.Internals;
+import dev.cudafit.resolve.ProgramNeeds;
+import dev.cudafit.resolve.Resolution;
+import dev.cudafit.resolve.Resolver;
+import dev.cudafit.result.ComponentNotFoundException;
+import dev.cudafit.rules.Demands;
+import dev.cudafit.rules.SetRule;
+import dev.cudafit.scan.Programs;
+import dev.cudafit.search.Copy;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** What one instance of guard rails has handed out and been told. The caller holds the process's lock. */
+final class Ledger {
+    private final Resolver base;
+    private final Enforcer enforcer;
+    private final Set<Copy> handedOut = new LinkedHashSet<>();
+    private Demands demands;
+
+    Ledger(Scope scope, Mode mode) {
+        this.base = Internals.resolverOf(scope);
+        this.enforcer = new Enforcer(mode);
+        this.demands = base.demands();
+    }
+
+    Machine machine() {
+        return base.finder().machine();
+    }
+
+    /** Chooses and checks a component with all that it needs, or throws. */
+    Resolution admit(ComponentId id) {
+        Resolution resolution = choose(ProgramNeeds.ofNames(List.of(id)));
+        if (resolution.copies().isEmpty()) {
+            throw new ComponentNotFoundException(
+                    SetDocument.textOf(resolution.findings()),
+                    resolution.findings().all());
+        }
+        enforcer.enforce(resolution.findings());
+        return resolution;
+    }
+
+    Resolution admitFor(List<Path> files) {
+        Platform platform = machine().platform();
+        ProgramNeeds needs =
+                ProgramNeeds.of(Programs.scan(files, platform, base.subject().environment()), platform);
+        Resolution resolution = needs.isEmpty() ? new Resolution(List.of(), Findings.NONE) : choose(needs);
+        enforcer.enforce(resolution.findings());
+        return resolution;
+    }
+
+    void remember(List<Copy> copies) {
+        handedOut.addAll(copies);
+    }
+
+    /** A declaration holds for what was handed out before it, too; if that is refused, the declaration is dropped. */
+    void declare(UnaryOperator<Demands> change) {
+        Demands changed = change.apply(demands);
+        if (!handedOut.isEmpty()) {
+            enforcer.enforce(new SetRule(base.subject().setupIfDriven(), changed).judge(List.copyOf(handedOut)));
+        }
+        demands = changed;
+    }
+
+    private Resolution choose(ProgramNeeds needs) {
+        Resolver resolver = new Resolver(base.subject(), base.finder(), demands, inUse());
+        List<Copy> unchecked = enforcer.mode() == Mode.OFF ? resolver.firstMatches(needs.required()) : List.of();
+        return unchecked.isEmpty() ? needs.resolve(resolver) : new Resolution(unchecked, Findings.NONE);
+    }
+
+    /** A file that is mapped stands for its SONAME, whatever was handed out before. */
+    private List<Copy> inUse() {
+        List<Copy> mapped = MappedFiles.components(machine());
+        return Stream.concat(
+                        mapped.stream(),
+                        handedOut.stream()
+                                .filter(copy -> mapped.stream()
+                                        .noneMatch(other -> other.id().equals(copy.id())
+                                                && other.soname().equals(copy.soname()))))
+                .toList();
+    }
+}
