@@ -1,5 +1,6 @@
 package dev.cudafit;
 
+import dev.cudafit.catalog.Components;
 import dev.cudafit.facts.DriverCompatibility;
 import dev.cudafit.facts.GpuSetup;
 import dev.cudafit.facts.JitSettings;
@@ -38,12 +39,19 @@ public final class Pair {
         return new Pair(List.of((Copy) first, (Copy) second), Demands.NONE);
     }
 
+    /** Returns the pair of a component and the driver, which needs no file: it may be only stated. */
+    public static Pair withDriver(CudaComponent first) {
+        return new Pair(List.of((Copy) first), Demands.NONE);
+    }
+
     /** Declares that the first writes {@code artifact} and the second reads it. */
     public Pair exchanging(Artifact artifact) {
         return new Pair(
                 copies,
-                demands.with(
-                        new Demands.Pipeline(copies.get(0).id(), copies.get(1).id(), artifact)));
+                demands.with(new Demands.Pipeline(
+                        copies.get(0).id(),
+                        copies.size() == 1 ? Components.CUDA : copies.get(1).id(),
+                        artifact)));
     }
 
     /** Declares that the program's kernels include a toolkit header, such as {@code cuda_fp8.h}. */
@@ -71,6 +79,6 @@ public final class Pair {
     }
 
     Report check(GpuSetup setup) {
-        return new Report(new SetDocument(copies, new SetRule(setup, demands).judge(copies)));
+        return new Report(new SetDocument(copies, new SetRule(setup, demands).judgeAlone(copies)));
     }
 }

@@ -137,7 +137,7 @@ public final class Scope {
         ProgramNeeds named = ProgramNeeds.ofNames(names.stream()
                 .map(name -> Components.named(name, Optional.empty()))
                 .toList());
-        return new LoadPlan(ProgramNeeds.of(scan, platform).and(named).resolve(resolver()), subject);
+        return new LoadPlan(ProgramNeeds.of(scan, finder.machine()).and(named).resolve(resolver()), subject);
     }
 
     private Resolver resolver() {

@@ -2,11 +2,13 @@ package dev.cudafit;
 
 import static dev.cudafit.testing.Checks.codes;
 import static dev.cudafit.testing.Checks.finding;
+import static dev.cudafit.testing.Checks.host;
 import static dev.cudafit.testing.Checks.outcome;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cudafit.result.Artifact;
+import dev.cudafit.result.CudaComponent;
 import dev.cudafit.result.Question;
 import dev.cudafit.result.Verdict;
 import dev.cudafit.testing.ElfFile;
@@ -16,6 +18,7 @@ import dev.cudafit.testing.Tree;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -127,9 +130,7 @@ class CoherenceTest extends OnTree {
     void aPairIsJudgedWithTheDriverAndTheCallersConstraint() {
         tree.toolkit("/a", "13.0").toolkit("/b", "12.9");
         Pair pair = pair("/a/lib64/libcudart.so.13", "/a/lib64/libnvrtc.so.13");
-        Pair intoDriver = Pair.of(
-                        tree.host().scope().at(Path.of("/b/lib64/libnvrtc.so.12")),
-                        h100().host().scope().library("cuda"))
+        Pair intoDriver = Pair.withDriver(tree.host().scope().at(Path.of("/b/lib64/libnvrtc.so.12")))
                 .exchanging(Artifact.PTX);
 
         assertThat(pair.check(Target.unstated()).answers()).isEqualTo(Map.of(Question.COHERENCE, Verdict.COMPATIBLE));
@@ -238,6 +239,23 @@ class CoherenceTest extends OnTree {
                         "cuda-13.0/lib64/libnvJitLink.so.13: it is libnvJitLink.so.13, not libnvJitLink.so.12",
                         "cuda-12.0/lib64/libnvJitLink.so.12: cusparse",
                         "/stray/libcusparse.so.12");
+    }
+
+    @Test
+    void aProgramsOwnRunPathComesFirst() {
+        tree.toolkit("/own", "12.4").toolkit("/usr/local/cuda", "12.9");
+        Path program = ElfFile.program()
+                .needs("libcudart.so.12")
+                .runpath(tree.path("/own/lib64").toString())
+                .write(folder.resolve("run"));
+
+        assertThat(host("CUDA_HOME=" + tree.path("/usr/local/cuda"))
+                        .with(Target.of("580"))
+                        .scope()
+                        .plan(List.of(), List.of(program))
+                        .components())
+                .extracting(CudaComponent::toolkit)
+                .containsExactly(Optional.of("12.4"));
     }
 
     @Test

@@ -49,7 +49,9 @@ public final class Agent {
     private static void preload(List<String> names) throws IOException {
         GuardRails rails = GuardRails.processWide();
         List<LoadedLibrary> loaded =
-                new ArrayList<>(rails.loadFor(Programs.ofClassPath(System.getProperty("java.class.path", ""))));
+                new ArrayList<>(rails.loadFor(Programs.ofClassPath(System.getProperty("java.class.path", "")
+                        + File.pathSeparator
+                        + System.getProperty("jdk.module.path", ""))));
         names.forEach(name -> loaded.add(rails.load(name)));
         List<JvmConsumer> consumers = JvmConsumer.all().stream()
                 .filter(consumer -> ClassLoader.getSystemResource(consumer.marker()) != null)

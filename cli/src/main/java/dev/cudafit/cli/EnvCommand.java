@@ -2,6 +2,7 @@ package dev.cudafit.cli;
 
 import java.io.File;
 import java.util.List;
+import java.util.Optional;
 import org.apache.commons.cli.Option;
 
 final class EnvCommand implements Command {
@@ -28,7 +29,7 @@ final class EnvCommand implements Command {
         ShellSyntax shell = call.value(SHELL)
                 .map(ShellSyntax::named)
                 .orElse(File.separatorChar == '\\' ? ShellSyntax.POWERSHELL : ShellSyntax.SH);
-        Planning planning = Planning.of(call, call.line().getArgList(), List.of());
+        Planning planning = Planning.of(call, call.line().getArgList(), Optional.empty());
         if (call.has(Flags.JSON)) {
             call.terminal().printVerbatim(planning.json());
         } else if (planning.isUsable()) {

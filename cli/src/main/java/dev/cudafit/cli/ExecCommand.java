@@ -6,11 +6,9 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.commons.cli.Option;
 
@@ -44,7 +42,8 @@ final class ExecCommand implements Command {
         List<String> command =
                 call.arguments().subList(dashes + 1, call.arguments().size());
         List<String> all = call.line().getArgList();
-        Planning planning = Planning.of(call, all.subList(0, all.size() - command.size()), filesOf(command));
+        Planning planning =
+                Planning.of(call, all.subList(0, all.size() - command.size()), Optional.of(filesOf(command)));
         if (!planning.isUsable()) {
             call.print(() -> "", planning::json);
             return ExitStatus.FAIL;
@@ -64,16 +63,12 @@ final class ExecCommand implements Command {
 
     /** The program itself, and the class path if it is Java. */
     private static List<Path> filesOf(List<String> command) {
-        List<Path> files = new ArrayList<>(
-                Invocation.isPath(command.get(0)) && new File(command.get(0)).isFile()
-                        ? List.of(Path.of(command.get(0)))
-                        : List.of());
-        for (int i = 1; i < command.size() - 1; i++) {
-            if (Set.of("-cp", "-classpath", "--class-path", "-jar").contains(command.get(i))) {
-                files.addAll(Programs.ofClassPath(command.get(i + 1)));
-            }
+        File program = new File(command.get(0));
+        if (program.getName().matches("java(\\.exe)?")) {
+            return Programs.ofJavaOptions(
+                    command.subList(1, command.size()), System.getenv().getOrDefault("CLASSPATH", ""));
         }
-        return files;
+        return Invocation.isPath(command.get(0)) && program.isFile() ? List.of(program.toPath()) : List.of();
     }
 
     private static int start(List<String> command, Map<String, String> variables) throws IOException {

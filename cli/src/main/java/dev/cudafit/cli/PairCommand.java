@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.cli.Option;
 
@@ -45,13 +46,18 @@ final class PairCommand implements Command {
                 both.add(scope.at(Invocation.toPath(operand)));
                 continue;
             }
+            if (both.size() == 1
+                    && call.has(Flags.DRIVER)
+                    && Set.of("driver", "cuda", "libcuda").contains(operand.toLowerCase(Locale.ROOT))) {
+                continue;
+            }
             Search search = scope.search(operand);
             if (search.found().isEmpty()) {
                 return call.report(search.report(), false);
             }
             both.add(search.found().get());
         }
-        Pair pair = Pair.of(both.get(0), both.get(1));
+        Pair pair = both.size() == 1 ? Pair.withDriver(both.get(0)) : Pair.of(both.get(0), both.get(1));
         pair = artifact.map(pair::exchanging).orElse(pair);
         pair = call.value(Flags.CUDA).map(pair::withCuda).orElse(pair);
         for (String header : call.values(INCLUDE)) {

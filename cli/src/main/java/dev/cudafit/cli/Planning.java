@@ -12,11 +12,12 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** What {@code env} and {@code exec} share: from names and files to the variables that select a set. */
 record Planning(Invocation call, LoadPlan plan) {
     /** With nothing named, {@code implied} are read; if they need no CUDA either, the set is cudart's. */
-    static Planning of(Invocation call, List<String> operands, List<Path> implied) {
+    static Planning of(Invocation call, List<String> operands, Optional<List<Path>> implied) {
         if (call.has(Flags.SNAPSHOT) || call.has(Flags.ROOT)) {
             throw new UsageException(call.command().name()
                     + " makes links to this machine's files, so it cannot be for another machine");
@@ -25,7 +26,7 @@ record Planning(Invocation call, LoadPlan plan) {
         Scope scope = call.value(Flags.SCOPE).map(machine::around).orElse(machine);
         Map<Boolean, List<String>> arePaths = operands.stream().collect(partitioningBy(Invocation::isPath));
         List<Path> files = operands.isEmpty()
-                ? implied
+                ? implied.orElse(List.of())
                 : arePaths.getOrDefault(true, List.of()).stream()
                         .map(Invocation::toPath)
                         .toList();
@@ -33,7 +34,10 @@ record Planning(Invocation call, LoadPlan plan) {
         boolean saysNothing = operands.isEmpty()
                 && plan.components().isEmpty()
                 && plan.report().findings().isEmpty();
-        return new Planning(call, saysNothing ? scope.plan(List.of("cudart"), List.of()) : plan);
+        LoadPlan guess = saysNothing ? scope.plan(List.of("cudart"), List.of()) : plan;
+        // A guess must not stop a command that may not use cudart at all.
+        return new Planning(
+                call, implied.isPresent() && guess.report().verdict() == Verdict.INCOMPATIBLE ? plan : guess);
     }
 
     /** Says on standard error what is wrong. An unknown version does not stop a program. */

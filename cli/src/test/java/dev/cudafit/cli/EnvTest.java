@@ -3,7 +3,9 @@ package dev.cudafit.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cudafit.Host;
+import dev.cudafit.scan.Programs;
 import dev.cudafit.testing.Checks;
+import dev.cudafit.testing.Fixtures;
 import dev.cudafit.testing.Ran;
 import dev.cudafit.testing.Tree;
 import java.io.IOException;
@@ -52,6 +54,16 @@ class EnvTest {
     void otherShellsHaveTheirOwnQuoting() {
         assertThat(ShellSyntax.FISH.script(Map.of("A", "it's \\$x"))).isEqualTo("set -gx A 'it\\'s \\\\$x';\n");
         assertThat(ShellSyntax.POWERSHELL.script(Map.of("A", "it's ’$x"))).isEqualTo("$env:A = 'it''s ’’$x'\n");
+    }
+
+    @Test
+    void onlyJavasOwnOptionsAreRead() {
+        Path jar = Fixtures.write(folder.resolve("a.jar"), Fixtures.zip(Map.of()));
+
+        assertThat(Programs.ofJavaOptions(
+                        List.of("-Xmx1g", "--add-modules", "m", "--class-path=" + jar, "Main", "-cp", "/"), "/usr"))
+                .containsExactly(jar);
+        assertThat(Programs.ofJavaOptions(List.of("Main"), jar.toString())).containsExactly(jar);
     }
 
     @Test

@@ -46,6 +46,9 @@ public final class LinkFolder {
         Path parent = CacheFolder.of(environment)
                 .map(cache -> cache.resolve("links"))
                 .orElseThrow(() -> new IOException("there is no cache folder; set CUDAFIT_CACHE_DIR"));
+        if (parent.toAbsolutePath().toString().matches("(?s).*[:;].*")) {
+            throw new IOException("a library path cannot hold " + parent + ", which has a colon or semicolon");
+        }
         Path folder = Files.createDirectories(
                 parent.toAbsolutePath().resolve(Long.toHexString(Exports.hash(links.toString()))),
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));

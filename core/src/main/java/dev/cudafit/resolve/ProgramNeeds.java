@@ -6,11 +6,16 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import dev.cudafit.catalog.ComponentId;
+import dev.cudafit.facts.Linkage;
+import dev.cudafit.facts.NativeFile;
 import dev.cudafit.facts.Scan;
 import dev.cudafit.finding.Diagnostic;
 import dev.cudafit.finding.Findings;
+import dev.cudafit.machine.Machine;
+import dev.cudafit.model.FilePath;
 import dev.cudafit.model.Platform;
 import dev.cudafit.predict.CudaFile;
+import dev.cudafit.result.FoundVia;
 import dev.cudafit.result.Verdict;
 import dev.cudafit.rules.Alternatives;
 import dev.cudafit.search.Copy;
@@ -32,7 +37,8 @@ public record ProgramNeeds(List<Want> required, List<List<Want>> optional) {
     }
 
     /** What the files bring with them is left to their own loading code. Of several builds, one is enough. */
-    public static ProgramNeeds of(Scan scan, Platform platform) {
+    public static ProgramNeeds of(Scan scan, Machine machine) {
+        Platform platform = machine.platform();
         List<CudaFile> files = scan.files().stream()
                 .filter(file -> file.binary().platform().equals(Optional.of(platform)))
                 .map(CudaFile::of)
@@ -50,6 +56,7 @@ public record ProgramNeeds(List<Want> required, List<List<Want>> optional) {
                             file.binary().linkage(), file.binary().symbols(), Optional.empty())
                     .stream()
                     .filter(want -> !bundled.contains(want.toString()))
+                    .map(want -> want.preferring(onOwnPath(file.file(), want, machine)))
                     .toList();
             if (file.optionalFor().isEmpty() && builds.getOrDefault(Alternatives.family(file.file()), 0L) == 1) {
                 required.addAll(wants);
@@ -58,6 +65,20 @@ public record ProgramNeeds(List<Want> required, List<List<Want>> optional) {
             }
         }
         return new ProgramNeeds(required, optional);
+    }
+
+    /** A file that was linked with a run path means the libraries there. */
+    private static List<Copy> onOwnPath(NativeFile file, Want want, Machine machine) {
+        Linkage linkage = file.binary().linkage();
+        Optional<FilePath> origin = machine.library(
+                        machine.loader().workingFolder().resolve(file.path()))
+                .map(found -> found.realPath().parent());
+        return origin.stream()
+                .flatMap(folder -> (linkage.runpath().isEmpty() ? linkage.rpath() : linkage.runpath())
+                        .stream().map(entry -> machine.loader().expand(entry, folder, machine.platform())))
+                .flatMap(folder ->
+                        Copy.at(machine, want.id(), folder.resolve(want.toString()), FoundVia.LOADER).stream())
+                .toList();
     }
 
     /** A library that is named takes the major that the files need. */

@@ -1,11 +1,15 @@
 package dev.cudafit.resolve;
 
+import static java.util.function.Predicate.not;
+import static java.util.stream.Collectors.toSet;
+
 import dev.cudafit.finding.Diagnostic;
 import dev.cudafit.finding.FindingCode;
 import dev.cudafit.finding.Findings;
 import dev.cudafit.machine.Pins;
 import dev.cudafit.model.FilePath;
 import dev.cudafit.model.Words;
+import dev.cudafit.result.ComponentKind;
 import dev.cudafit.result.FoundVia;
 import dev.cudafit.result.Question;
 import dev.cudafit.result.Verdict;
@@ -85,7 +89,17 @@ public record Resolver(Subject subject, Finder finder, Demands demands, List<Cop
                 : attempt.judgeWhole(first).all().stream();
         Stream<Diagnostic> summary = Stream.of(FindingCode.NO_COHERENT_SET
                         .incompatible("no coherent set of components has " + Words.some(wants, 4))
-                        .with(Diagnostic.Label.FOUND, passedOver))
+                        .with(Diagnostic.Label.FOUND, passedOver)
+                        .with(
+                                Diagnostic.Label.NOTE,
+                                first.stream()
+                                        .filter(copy -> copy.foundVia().compareTo(FoundVia.PIN) <= 0)
+                                        .map(copy -> copy
+                                                + (copy.foundVia() == FoundVia.PIN
+                                                        ? " is pinned"
+                                                        : " is already loaded in this process")
+                                                + ", so no other copy can be used")
+                                        .toList()))
                 .filter(any -> !first.isEmpty());
         return new Resolution(first, Findings.of(List.of(Question.COHERENCE), Stream.concat(causes, summary)));
     }
@@ -98,25 +112,42 @@ public record Resolver(Subject subject, Finder finder, Demands demands, List<Cop
                 .describe(want.id(), want.fileNames().stream().findFirst(), copies);
     }
 
-    /** A library that is in use cannot be swapped for another of its name. */
+    /** What is in use comes first. It cannot be swapped for another of its SONAME, but another major can load beside it. */
     private Stream<Copy> candidates(Want want) {
-        Optional<Copy> used = inUse.stream().filter(want::isMetBy).findFirst();
-        if (used.isPresent()) {
+        List<Copy> used = inUse.stream().filter(want::isMetBy).toList();
+        if (finder.machine().environment().containsKey(Pins.variable(want.id()))) {
+            return finder.judged(want.id())
+                    .map(pin -> holderOf(pin)
+                            .map(holder -> holder.component()
+                                            .realPath()
+                                            .equals(pin.component().realPath())
+                                    ? holder
+                                    : pin.passedOver(holder + " is in use already"))
+                            .orElse(pin));
+        }
+        if (!used.isEmpty()
+                && (want.id().kind() != ComponentKind.LIB || !want.fileNames().isEmpty())) {
             return used.stream();
         }
-        Stream<Copy> beside = Stream.of(want)
-                .flatMap(any -> want.beside().stream())
-                .filter(any -> !finder.machine().environment().containsKey(Pins.variable(want.id())))
+        Supplier<Stream<Copy>> beside = () -> want.beside().stream()
                 .flatMap(folder -> Copy.at(
                         finder.machine(),
                         want.id(),
                         folder.resolve(want.fileNames().get(0)),
                         FoundVia.TOOLKIT_ROOT)
                         .stream());
+        Stream<Copy> others = Stream.<Supplier<Stream<Copy>>>of(
+                        want.preferred()::stream, () -> finder.judged(want.id()), beside)
+                .flatMap(Supplier::get);
         Set<FilePath> seen = new HashSet<>();
-        return Stream.<Supplier<Stream<Copy>>>of(() -> finder.judged(want.id()), () -> beside)
-                .flatMap(Supplier::get)
+        return Stream.concat(used.stream(), others.filter(copy -> holderOf(copy).isEmpty()))
                 .filter(copy -> seen.add(copy.component().realPath()));
+    }
+
+    private Optional<Copy> holderOf(Copy copy) {
+        return inUse.stream()
+                .filter(used -> used.id().equals(copy.id()) && used.soname().equals(copy.soname()))
+                .findFirst();
     }
 
     /** A companion that links to its opener, as cuDNN's engines do, comes after it. */
@@ -143,15 +174,13 @@ public record Resolver(Subject subject, Finder finder, Demands demands, List<Cop
     private final class Attempt {
         private final SetRule rule;
         private final Verdict limit;
-        private final Set<Diagnostic> old;
+
         private final Map<FilePath, String> passedOver = new LinkedHashMap<>();
         private int tries;
 
         Attempt(SetRule rule, Verdict limit) {
             this.rule = rule;
             this.limit = limit;
-            // What is already in use may be at odds with itself, which is no fault of the newcomer.
-            this.old = inUse.isEmpty() ? Set.of() : Set.copyOf(rule.judge(inUse).all());
         }
 
         Optional<List<Copy>> extend(List<Copy> chosen, List<Want> wants) {
@@ -200,19 +229,17 @@ public record Resolver(Subject subject, Finder finder, Demands demands, List<Cop
         }
 
         private Findings judge(List<Copy> chosen) {
-            Set<FilePath> seen = new HashSet<>();
-            Findings all = rule.judge(Stream.concat(inUse.stream(), chosen.stream())
-                    .filter(copy -> seen.add(copy.component().realPath()))
-                    .toList());
-            // A constraint holds for what is asked for, even if that is loaded already.
-            return Findings.of(
-                    all.answers().keySet(),
-                    all.all().stream()
-                            .filter(finding -> !old.contains(finding)
-                                    || (finding.kind() == FindingCode.CONSTRAINT_VIOLATED
-                                            && chosen.stream()
-                                                    .anyMatch(copy ->
-                                                            finding.summary().startsWith(copy.id() + " ")))));
+            Set<FilePath> paths =
+                    chosen.stream().map(copy -> copy.component().realPath()).collect(toSet());
+            List<Copy> others = inUse.stream()
+                    .filter(copy -> !paths.contains(copy.component().realPath()))
+                    .toList();
+            // The others may be at odds among themselves, which is no fault of what is asked for now.
+            List<Diagnostic> old =
+                    others.isEmpty() ? List.of() : rule.judge(others).all();
+            Findings all =
+                    rule.judge(Stream.concat(others.stream(), chosen.stream()).toList());
+            return Findings.of(all.answers().keySet(), all.all().stream().filter(not(old::contains)));
         }
 
         /** Also loads the set in the loader's model, for the system's libraries and symbols. */

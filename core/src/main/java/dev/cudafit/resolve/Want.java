@@ -21,11 +21,21 @@ import java.util.stream.Stream;
  *
  * @param fileNames the names of which it must have one; none if any will do
  * @param imports symbols that the file which needs it takes from it
+ * @param preferred copies to try before those that the search finds
  * @param beside the folder of the library that needs it, which is searched last
  */
-public record Want(ComponentId id, List<String> fileNames, List<Symbols.Import> imports, Optional<FilePath> beside) {
+public record Want(
+        ComponentId id,
+        List<String> fileNames,
+        List<Symbols.Import> imports,
+        List<Copy> preferred,
+        Optional<FilePath> beside) {
     public static Want of(ComponentId id) {
-        return new Want(id, List.of(), List.of(), Optional.empty());
+        return new Want(id, List.of(), List.of(), List.of(), Optional.empty());
+    }
+
+    public Want preferring(List<Copy> copies) {
+        return new Want(id, fileNames, imports, copies, beside);
     }
 
     /** What a file links to, less the driver's libraries, which only the loader may choose. */
@@ -37,6 +47,7 @@ public record Want(ComponentId id, List<String> fileNames, List<Symbols.Import> 
                         name.id(),
                         List.of(name.fileName()),
                         symbols.map(Symbols::imports).orElse(List.of()),
+                        List.of(),
                         beside))
                 .toList();
     }
@@ -57,7 +68,11 @@ public record Want(ComponentId id, List<String> fileNames, List<Symbols.Import> 
                                             .stream())
                                     .filter(companion -> !companion.fileNames().isEmpty())
                                     .map(companion -> new Want(
-                                            companion.id(), List.of(companion.usualName()), List.of(), folder));
+                                            companion.id(),
+                                            List.of(companion.usualName()),
+                                            List.of(),
+                                            List.of(),
+                                            folder));
                     return Stream.concat(ofFile(file.file().linkage(), Optional.empty(), folder).stream(), companions);
                 })
                 .toList();

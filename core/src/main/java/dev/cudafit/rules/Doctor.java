@@ -4,8 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
+import dev.cudafit.catalog.Companions;
 import dev.cudafit.catalog.Components;
+import dev.cudafit.catalog.Library;
+import dev.cudafit.catalog.LibraryName;
 import dev.cudafit.catalog.OptionalNatives;
 import dev.cudafit.facts.GpuSetup;
 import dev.cudafit.facts.NativeFile;
@@ -51,7 +55,18 @@ public final class Doctor {
         this.stack = DriverStack.of(machine);
         this.setup = subject.setup(() -> stack);
         this.selection = Selection.of(machine);
+        // A library that opens its own parts is loaded with them; by themselves they would meet siblings that they
+        // never do.
+        Set<String> openers = selection.copies().stream()
+                .flatMap(copy -> copy.libraryName().stream())
+                .map(LibraryName::library)
+                .filter(library -> Companions.hasAny(library) && library.name().equals(library.packageName()))
+                .map(Library::name)
+                .collect(toSet());
         for (Copy copy : selection.copies()) {
+            if (openers.contains(copy.id().cudaPackage().name()) && !openers.contains(copy.name())) {
+                continue;
+            }
             copy.located()
                     .ifPresent(file -> loads.put(
                             copy,
@@ -220,6 +235,7 @@ public final class Doctor {
         LoadingRule.Attempt attempt =
                 new LoadingRule.Attempt(load, unseen(consumers), symbol -> !symbol.startsWith("nccl"));
         return judge(new Trial(List.of(file), setup), List.of(attempt)).stream()
+                .filter(finding -> finding.kind() != FindingCode.MINOR_VERSION_COMPATIBILITY)
                 .map(finding -> finding.isNote()
                         ? finding
                         : finding.note("this is " + framework + " in " + framework.sitePackages()))
@@ -252,8 +268,7 @@ public final class Doctor {
         return load.root().requests().stream()
                 .filter(request -> request.manner() == Request.Manner.COMPANION)
                 .flatMap(request -> request.found().stream())
-                .filter(companion -> companion.step() == Step.NEIGHBOUR
-                        && !load.root().name().contains(".alt."))
+                .filter(companion -> companion.step() == Step.NEIGHBOUR)
                 .map(companion -> FindingCode.COMPANION_MISSING
                         .note(load.root().name() + " cannot find " + companion.name()
                                 + " by itself, so a program must load that first")

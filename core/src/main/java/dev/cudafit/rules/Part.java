@@ -3,6 +3,7 @@ package dev.cudafit.rules;
 import dev.cudafit.catalog.ComponentId;
 import dev.cudafit.catalog.CudaPackage;
 import dev.cudafit.catalog.Libraries;
+import dev.cudafit.catalog.LibraryName;
 import dev.cudafit.loader.Located;
 import dev.cudafit.loader.Mapped;
 import dev.cudafit.machine.Identity;
@@ -52,6 +53,26 @@ public record Part(ComponentId id, FilePath path, FilePath realPath, Identity id
                         .filter(known -> known.id().equals(other.id))
                         .isPresent())
                 .findFirst();
+    }
+
+    boolean loads(Part other) {
+        return linkTo(other)
+                .flatMap(Libraries::recognise)
+                .map(Part::majorOf)
+                .filter(major -> major.isEmpty() || other.sonameMajor().isEmpty() || major.equals(other.sonameMajor()))
+                .isPresent();
+    }
+
+    Optional<Integer> sonameMajor() {
+        return file.flatMap(Located::nvidiaName).flatMap(Part::majorOf);
+    }
+
+    /** DLLs write a toolkit's number in tenths. */
+    private static Optional<Integer> majorOf(LibraryName name) {
+        return name.toolkitMajor().stream()
+                .boxed()
+                .findFirst()
+                .or(() -> name.suffix().map(number -> number.part(0)));
     }
 
     String evidence() {

@@ -9,6 +9,7 @@ import dev.cudafit.finding.FindingCode;
 import dev.cudafit.model.CudaVersion;
 import dev.cudafit.model.PtxIsa;
 import dev.cudafit.result.Artifact;
+import dev.cudafit.result.ComponentKind;
 import dev.cudafit.result.Question;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +24,8 @@ public record PipelineRule(Artifact artifact, GpuSetup setup) {
         String into = consumer.id().name();
         boolean isKnown = artifact == Artifact.NVVM_IR
                 ? into.equals("nvvm")
+                        && (PRODUCERS.contains(producer.id().name())
+                                || producer.id().kind() == ComponentKind.BITCODE)
                 : PRODUCERS.contains(producer.id().name())
                         && (into.equals("nvJitLink")
                                 || (artifact == Artifact.PTX && (into.equals("ptxas") || into.equals("cuda"))));

@@ -4,7 +4,6 @@ import dev.cudafit.catalog.Components;
 import dev.cudafit.result.ComponentKind;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -34,9 +33,11 @@ enum Relation {
                 one.cudaPackage().name().equals(other.cudaPackage().name());
         if (areLibraries && isOnePackage) {
             // Two majors have different SONAMEs, and live side by side.
-            return areOfTwoMajors(one, other)
-                            && one.linkTo(other).or(() -> other.linkTo(one)).isEmpty()
-                            && one.id().equals(other.id())
+            return Stream.of(one, other)
+                                    .flatMap(part -> part.sonameMajor().stream())
+                                    .distinct()
+                                    .count()
+                            > 1
                     ? INDEPENDENT
                     : SIBLINGS;
         }
@@ -53,14 +54,6 @@ enum Relation {
                     : INDEPENDENT;
         }
         return isLinked ? LINKED : INDEPENDENT;
-    }
-
-    private static boolean areOfTwoMajors(Part one, Part other) {
-        return !soname(one).equals(soname(other));
-    }
-
-    private static Optional<String> soname(Part part) {
-        return part.file().flatMap(file -> file.file().linkage().soname());
     }
 
     private static boolean isCompanion(Part one, Part other) {
@@ -83,7 +76,7 @@ enum Relation {
                 all.stream()
                         .filter(part -> !reached.contains(part)
                                 && !part.cudaPackage().isDriver()
-                                && next.linkTo(part).or(() -> part.linkTo(next)).isPresent())
+                                && (next.loads(part) || part.loads(next)))
                         .forEach(reached::add);
             }
         }

@@ -2,6 +2,7 @@ package dev.cudafit.rules;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.cudafit.catalog.Components;
 import dev.cudafit.finding.Diagnostic;
 import dev.cudafit.finding.FindingCode;
 import dev.cudafit.machine.Machine;
@@ -52,6 +53,8 @@ record SelectorRule(Machine machine, Selection selection) {
                                 .map(one -> one.getKey() + ": " + one.getValue().home())
                                 .toList())
                 .fix(selected.values().stream()
+                        .filter(installation -> installation.has(Components.NVCC)
+                                || selected.keySet().stream().allMatch(name -> name.startsWith("CUDA")))
                         .map(Installation::home)
                         .distinct()
                         .map(home -> select(home, selected.keySet()))

@@ -22,7 +22,16 @@ import java.util.stream.Stream;
  * work without.
  */
 public record SetRule(GpuSetup setup, Demands demands) {
+    /** Another major of a library is no fault in a set, which can hold both. */
     public Findings judge(List<Copy> copies) {
+        Findings all = judgeAlone(copies);
+        return Findings.of(
+                all.answers().keySet(),
+                all.all().stream().filter(finding -> finding.kind() != FindingCode.LIBRARY_MISSING));
+    }
+
+    /** Judges components that must do without any others. */
+    public Findings judgeAlone(List<Copy> copies) {
         List<Part> parts = copies.stream().map(Part::of).toList();
         Trial trial = new Trial(
                 copies.stream()
@@ -56,21 +65,11 @@ public record SetRule(GpuSetup setup, Demands demands) {
                         .flatMap(findings -> findings));
     }
 
-    /** Two majors of a library can be loaded side by side; then each consumer has the one that it names. */
     private static Stream<Diagnostic> links(List<Part> parts) {
         return IntStream.range(0, parts.size())
                 .boxed()
                 .flatMap(later -> parts.subList(0, later).stream()
-                        .flatMap(earlier -> DirectLinkRule.judge(earlier, parts.get(later))
-                                .filter(finding -> finding.kind() != FindingCode.LIBRARY_MISSING
-                                        || parts.stream()
-                                                        .filter(part ->
-                                                                part.id().equals(earlier.id())
-                                                                        || part.id()
-                                                                                .equals(parts.get(later)
-                                                                                        .id()))
-                                                        .count()
-                                                == 2)));
+                        .flatMap(earlier -> DirectLinkRule.judge(earlier, parts.get(later))));
     }
 
     private Optional<Diagnostic> constraint(Copy copy) {
@@ -88,7 +87,7 @@ public record SetRule(GpuSetup setup, Demands demands) {
     private Stream<Diagnostic> pipeline(Demands.Pipeline pipeline, List<Part> parts) {
         Optional<Part> producer = parts.stream()
                 .filter(part -> part.id().equals(pipeline.producer()))
-                .findFirst();
+                .reduce((first, later) -> pipeline.producer().equals(pipeline.consumer()) ? first : later);
         Optional<Part> consumer = pipeline.consumer().equals(Components.CUDA)
                 ? Optional.of(new Part(Components.CUDA, FilePath.ROOT, FilePath.ROOT, Identity.NONE, Optional.empty()))
                 : parts.stream()

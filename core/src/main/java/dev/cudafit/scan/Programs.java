@@ -9,14 +9,19 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.jar.JarFile;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads the natives of a program, for what they link to. */
 public final class Programs {
+    private static final Pattern TAKES_VALUE = Pattern.compile(
+            "-cp|-classpath|-jar|-p|--(class-path|module-path|add-\\w+|enable-native-access|patch-module|source)");
+
     private Programs() {}
 
     public static Scan scan(List<Path> paths, Platform platform, Map<String, String> environment) {
@@ -35,6 +40,25 @@ public final class Programs {
             Stream.of(requireNonNullElse(jars, new File[0])).sorted().forEach(file -> add(file, entries));
         }
         return entries;
+    }
+
+    /** The class path and module path that the options of a java command give. {@code fallback} is CLASSPATH. */
+    public static List<Path> ofJavaOptions(List<String> arguments, String fallback) {
+        String classPath = fallback;
+        String modulePath = "";
+        for (Iterator<String> rest = arguments.iterator(); rest.hasNext(); ) {
+            String[] option = rest.next().split("=", 2);
+            String value = option.length == 2
+                    ? option[1]
+                    : TAKES_VALUE.matcher(option[0]).matches() && rest.hasNext() ? rest.next() : "";
+            classPath = option[0].matches("-cp|-classpath|--class-path|-jar") ? value : classPath;
+            modulePath = option[0].matches("-p|--module-path") ? value : modulePath;
+            // What follows is the program's own.
+            if (option[0].matches("-jar|-m|--module|[^-@].*")) {
+                break;
+            }
+        }
+        return ofClassPath(classPath + File.pathSeparator + modulePath);
     }
 
     /** "." is on many class paths, and may be a whole home folder; the working folder is never searched implicitly. */

@@ -39,6 +39,8 @@ public record Selection(List<Installation> installations, Optional<Installation>
                 copy -> (isSelected.test(copy) || copy.foundVia().compareTo(FoundVia.PATH) <= 0)
                         && (copy.kind() != ComponentKind.LIB
                                 || major == 0
+                                || (copy.foundVia() == FoundVia.LIBRARY_PATH
+                                        && (copy.id().equals(Components.NVRTC) || isStray(copy, installations)))
                                 || copy.foundVia().compareTo(cudartVia) < 0
                                 || copy.major().orElse(major) == major);
         List<Copy> copies = Components.all().stream()
@@ -49,6 +51,12 @@ public record Selection(List<Installation> installations, Optional<Installation>
                         finder.judged(id).filter(Copy::isSound).filter(belongs).limit(1))
                 .toList();
         return new Selection(installations, selected, copies);
+    }
+
+    private static boolean isStray(Copy copy, List<Installation> installations) {
+        return installations.stream()
+                .noneMatch(installation ->
+                        installation.home().equals(copy.component().home()) && installation.has(Components.CUDART));
     }
 
     public Optional<Copy> get(ComponentId id) {

@@ -75,6 +75,27 @@ class GuardedLoadTest {
     }
 
     @Test
+    void anotherMajorLoadsBesideOneThatIsMapped() throws IOException {
+        Path thirteen = Real.conda("cuda-nvrtc=13.0.88").resolve("lib/libnvrtc.so.13");
+
+        assertThat(probe(Map.of("CUDA_HOME", toolkit()), "raw=" + thirteen, "require=12", "load=nvrtc")
+                        .orFail())
+                .contains("mapped libnvrtc.so.12.9.86")
+                .doesNotContain("refused");
+    }
+
+    @Test
+    void aBadSetThatOtherCodeLoadedIsRefusedWhenItIsAskedFor() throws IOException {
+        Ran ran = probe(
+                Map.of(),
+                "raw=" + Real.conda("libcublas=12.9.1.4").resolve("lib/libcublasLt.so.12"),
+                "raw=" + Real.conda("libcublas=12.4.5.8").resolve("lib/libcublas.so.12"),
+                "load=cublas");
+
+        assertThat(ran.orFail()).startsWith("refused siblings-differ").contains("already loaded");
+    }
+
+    @Test
     void withChecksOffOnlyEagerBindingCatchesTheFault() throws IOException {
         String out = probe(
                         Map.of(

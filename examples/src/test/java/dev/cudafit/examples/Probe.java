@@ -24,6 +24,7 @@ public final class Probe {
                 switch (parts[0]) {
                     case "load" -> GuardRails.processWide().load(parts[1]);
                     case "headers" -> GuardRails.processWide().headers(parts[1]);
+                    case "require" -> GuardRails.processWide().requireCuda(parts[1]);
                     case "raw" -> System.load(parts[1]);
                     default -> fromOtherClassLoaders(parts[1]);
                 }

@@ -1,5 +1,7 @@
 package dev.cudafit.runtime;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.cudafit.finding.Diagnostic;
 import dev.cudafit.finding.Findings;
 import dev.cudafit.report.SetDocument;
@@ -30,8 +32,9 @@ record Enforcer(Mode mode) {
     }
 
     static void warn(Diagnostic finding) {
-        String text = SetDocument.textOf(Findings.of(List.of(), Stream.of(finding)));
-        if (WARNED.add(text)) {
+        // A pair is one warning, whichever of the two was asked for.
+        if (WARNED.add(Stream.of(finding.summary().split("[ ,]+")).sorted().collect(joining(" ")))) {
+            String text = SetDocument.textOf(Findings.of(List.of(), Stream.of(finding)));
             System.getLogger("dev.cudafit").log(System.Logger.Level.WARNING, text);
         }
     }

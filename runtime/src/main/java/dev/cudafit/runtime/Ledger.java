@@ -10,6 +10,7 @@ import dev.cudafit.resolve.Internals;
 import dev.cudafit.resolve.ProgramNeeds;
 import dev.cudafit.resolve.Resolution;
 import dev.cudafit.resolve.Resolver;
+import dev.cudafit.resolve.Want;
 import dev.cudafit.result.ComponentNotFoundException;
 import dev.cudafit.rules.Demands;
 import dev.cudafit.rules.SetRule;
@@ -41,7 +42,7 @@ final class Ledger {
 
     /** Chooses and checks a component with all that it needs, or throws. */
     Resolution admit(ComponentId id) {
-        Resolution resolution = choose(ProgramNeeds.ofNames(List.of(id)));
+        Resolution resolution = choose(new ProgramNeeds(List.of(Want.of(id).preferring(forPipelines(id))), List.of()));
         if (resolution.copies().isEmpty()) {
             throw new ComponentNotFoundException(
                     SetDocument.textOf(resolution.findings()),
@@ -54,7 +55,7 @@ final class Ledger {
     Resolution admitFor(List<Path> files) {
         Platform platform = machine().platform();
         ProgramNeeds needs =
-                ProgramNeeds.of(Programs.scan(files, platform, base.subject().environment()), platform);
+                ProgramNeeds.of(Programs.scan(files, platform, base.subject().environment()), machine());
         Resolution resolution = needs.isEmpty() ? new Resolution(List.of(), Findings.NONE) : choose(needs);
         enforcer.enforce(resolution.findings());
         return resolution;
@@ -71,6 +72,20 @@ final class Ledger {
             enforcer.enforce(new SetRule(base.subject().setupIfDriven(), changed).judge(List.copyOf(handedOut)));
         }
         demands = changed;
+    }
+
+    /** The copy for which the other ends of its declared pipelines exist. Once one end is loaded, it is too late to choose. */
+    private List<Copy> forPipelines(ComponentId id) {
+        List<ComponentId> ends = demands.pipelines().stream()
+                .filter(pipeline ->
+                        pipeline.producer().equals(id) || pipeline.consumer().equals(id))
+                .flatMap(pipeline -> Stream.of(id, pipeline.producer(), pipeline.consumer()))
+                .filter(end -> !end.cudaPackage().isDriver())
+                .distinct()
+                .toList();
+        return ends.size() < 2
+                ? List.of()
+                : choose(ProgramNeeds.ofNames(ends)).get(id).stream().toList();
     }
 
     private Resolution choose(ProgramNeeds needs) {

@@ -106,6 +106,17 @@ class GuardRailsTest {
     }
 
     @Test
+    void aDeclaredPipelineSteersItsFirstEnd() {
+        tree.toolkit("/usr/local/cuda", "12.9").set("CUDAFIT_PIN_NVJITLINK", "/usr/local/cuda/lib64");
+
+        assertThat(rails(Mode.STRICT)
+                        .declarePipeline("nvrtc", "nvJitLink", Artifact.LTOIR)
+                        .library("nvrtc")
+                        .toolkit())
+                .contains("12.9");
+    }
+
+    @Test
     void theLoadersOwnMessageIsKept() {
         assertThatThrownBy(() -> rails(Mode.PROVEN_ONLY).load("cudart", path -> {
                     throw new UnsatisfiedLinkError("failed to map segment");
