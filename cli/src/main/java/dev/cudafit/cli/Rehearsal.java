@@ -21,5 +21,7 @@ final class Rehearsal {
                 Main.run(CudaFit.host(), Terminal.ofProcess(), form.split("\0", -1));
             }
         }
+        // Ending this way loads classes too.
+        System.exit(0);
     }
 }

@@ -132,14 +132,13 @@ final class Elf implements HostCode {
             throw MalformedException.corrupt("the section names are not in the section table");
         }
         int namesAt = (int) namesIndex * SECTION_BYTES;
-        Strings names =
-                new Strings(file.slice(table.getLong(namesAt + 24), table.getLong(namesAt + 32), "the section names")
-                        .buffered("the section names"));
+        NameTable names = new NameTable(
+                file.slice(table.getLong(namesAt + 24), table.getLong(namesAt + 32), "the section names"));
         for (int at = SECTION_BYTES; at < table.limit(); at += SECTION_BYTES) {
             // Types from 0x70000000 belong to the processor: in a cubin, some take no room in the file.
             int type = table.getInt(at + 4);
             if (type != SHT_NOBITS && type < 0x70000000) {
-                String name = names.at(Integer.toUnsignedLong(table.getInt(at)));
+                String name = names.text(table.getInt(at));
                 Bytes bytes = file.slice(table.getLong(at + 24), table.getLong(at + 32), "section " + name);
                 boolean isCode = (table.getLong(at + 8) & SHF_EXECINSTR) != 0;
                 sections.add(new Section(name, table.getLong(at + 16), bytes, isCode));

@@ -11,7 +11,7 @@ final class NameTable {
     private long allowance;
 
     NameTable(Bytes table) throws IOException {
-        this.table = table.toArray("the dynamic string table");
+        this.table = table.toArray("a string table");
         this.allowance = Strings.allowance(table);
     }
 

@@ -9,7 +9,9 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Reads one of the catalog's tab-separated files. */
 final class Table {
@@ -46,8 +48,14 @@ final class Table {
         }
     }
 
+    private static final Map<String, List<Row>> READ = new ConcurrentHashMap<>();
+
     /** Returns the rows, less those marked unconfirmed: these must not decide a verdict. */
     static List<Row> read(String name) {
+        return READ.computeIfAbsent(name, Table::parse);
+    }
+
+    private static List<Row> parse(String name) {
         try (InputStream in = requireNonNull(Table.class.getResourceAsStream(name + ".tsv"), name)) {
             List<Row> rows = new ArrayList<>();
             List<String> columns = List.of();
@@ -62,7 +70,7 @@ final class Table {
                     rows.add(new Row(columns, cells));
                 }
             }
-            return rows;
+            return List.copyOf(rows);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

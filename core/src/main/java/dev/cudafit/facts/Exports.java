@@ -16,15 +16,19 @@ public final class Exports {
     private static final long OFFSET_BASIS = 0xcbf29ce484222325L;
     private static final long PRIME = 0x100000001b3L;
 
-    private final long[] sorted;
+    /** An open-addressed table, which is quicker to fill than a list is to sort. Zero marks a free slot. */
+    private final long[] slots;
 
-    private Exports(long[] sorted) {
-        this.sorted = sorted;
+    private Exports(long[] keys) {
+        this.slots = new long[Integer.highestOneBit(keys.length + 1) << 2];
+        for (long key : keys) {
+            slots[slotOf(key)] = key;
+        }
     }
 
     /** Each key is the hash of {@code name}, which any reference without a version may use, or of {@code name@version}. */
     public static Exports of(LongStream keys) {
-        return new Exports(keys.sorted().toArray());
+        return new Exports(keys.toArray());
     }
 
     public static Exports parse(String text) {
@@ -54,25 +58,38 @@ public final class Exports {
     }
 
     public boolean has(long key) {
-        return Arrays.binarySearch(sorted, key) >= 0;
+        return slots[slotOf(key)] != 0;
+    }
+
+    private int slotOf(long key) {
+        int slot = Long.hashCode(key) & (slots.length - 1);
+        while (slots[slot] != 0 && slots[slot] != key) {
+            slot = (slot + 1) & (slots.length - 1);
+        }
+        return slot;
+    }
+
+    private long[] sorted() {
+        return LongStream.of(slots).filter(key -> key != 0).sorted().toArray();
     }
 
     public int size() {
-        return sorted.length;
+        return (int) LongStream.of(slots).filter(key -> key != 0).count();
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Exports exports && Arrays.equals(sorted, exports.sorted);
+        return other instanceof Exports exports && Arrays.equals(sorted(), exports.sorted());
     }
 
     @Override
     public int hashCode() {
-        return Arrays.hashCode(sorted);
+        return Arrays.hashCode(sorted());
     }
 
     @Override
     public String toString() {
+        long[] sorted = sorted();
         ByteBuffer bytes = ByteBuffer.allocate(sorted.length * Long.BYTES);
         bytes.asLongBuffer().put(sorted);
         return Base64.getUrlEncoder().encodeToString(bytes.array());

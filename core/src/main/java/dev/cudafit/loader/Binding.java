@@ -34,29 +34,50 @@ public record Binding(Mapped consumer, Optional<Mapped> provider, List<String> m
         boolean seesAll = seesAll(load);
         List<Binding> failures = new ArrayList<>();
         for (Mapped file : consumers) {
-            Optional<Symbols> symbols = file.located().symbols();
-            List<Binding> versions = symbols.map(known -> versions(file, known)).orElse(List.of());
-            failures.addAll(versions);
-            // The C and C++ runtimes agree with each other once their versions do.
-            if (symbols.isPresent() && versions.isEmpty() && !SystemNames.BASE_LIBRARY.has(file.name())) {
-                Map<Optional<Mapped>, List<String>> missing = new LinkedHashMap<>();
-                Map<String, Optional<Mapped>> providers = new HashMap<>();
-                for (Symbols.Import wanted : symbols.get().imports()) {
-                    Optional<Mapped> provider = wanted.library()
-                            .flatMap(name -> providers.computeIfAbsent(name, any -> provider(file, name)));
-                    Optional<Symbols> offered = provider.flatMap(
-                                    library -> library.located().symbols())
-                            .filter(known -> known.exports().isPresent());
-                    boolean canTell = wanted.library().isPresent() ? offered.isPresent() : seesAll;
-                    if (canTell && !isDefined(wanted, offered, scope, isSupplied)) {
-                        missing.computeIfAbsent(provider, any -> new ArrayList<>())
-                                .add(wanted.name());
-                    }
-                }
-                missing.forEach((provider, names) -> failures.add(new Binding(file, provider, names, false)));
-            }
+            List<Binding> versions = file.located()
+                    .symbolVersions()
+                    .map(known -> versions(file, known))
+                    .orElse(List.of());
+            failures.addAll(versions.isEmpty() ? symbols(file, scope, seesAll, isSupplied) : versions);
         }
         return failures;
+    }
+
+    private static List<Binding> symbols(
+            Mapped file, Supplier<List<Symbols>> scope, boolean seesAll, Predicate<String> isSupplied) {
+        Map<Optional<Mapped>, List<String>> missing = new LinkedHashMap<>();
+        Map<String, Optional<Mapped>> providers = new HashMap<>();
+        for (Symbols.Import wanted : unsettledImports(file)) {
+            Optional<Mapped> provider =
+                    wanted.library().flatMap(name -> providers.computeIfAbsent(name, any -> provider(file, name)));
+            Optional<Symbols> offered = provider.flatMap(
+                            library -> library.located().symbols())
+                    .filter(known -> known.exports().isPresent());
+            boolean canTell = wanted.library().isPresent() ? offered.isPresent() : seesAll;
+            if (canTell && !isDefined(wanted, offered, scope, isSupplied)) {
+                missing.computeIfAbsent(provider, any -> new ArrayList<>()).add(wanted.name());
+            }
+        }
+        return missing.entrySet().stream()
+                .map(group -> new Binding(file, group.getKey(), group.getValue(), false))
+                .toList();
+    }
+
+    /**
+     * The C and C++ runtimes never drop a symbol from a version. So versions settle what they need of each other, and
+     * what NVIDIA's libraries need of them, and most of those files need not be read further.
+     */
+    private static List<Symbols.Import> unsettledImports(Mapped file) {
+        List<String> needed = file.linkage().allNeeded();
+        List<String> settled = file.located().nvidiaName().isPresent()
+                ? needed.stream().filter(SystemNames.BASE_LIBRARY::has).toList()
+                : List.of();
+        if (SystemNames.BASE_LIBRARY.has(file.name()) || (!needed.isEmpty() && settled.equals(needed))) {
+            return List.of();
+        }
+        return file.located().symbols().map(Symbols::imports).orElse(List.of()).stream()
+                .filter(wanted -> !settled.contains(wanted.library().orElse("")))
+                .toList();
     }
 
     /** Those of some imports that name a library, and that this copy of it lacks. */
@@ -107,7 +128,7 @@ public record Binding(Mapped consumer, Optional<Mapped> provider, List<String> m
         List<Binding> failures = new ArrayList<>();
         new TreeMap<>(symbols.neededVersions()).forEach((name, needed) -> {
             Optional<Mapped> provider = provider(file, name);
-            Set<String> defined = provider.flatMap(library -> library.located().symbols())
+            Set<String> defined = provider.flatMap(library -> library.located().symbolVersions())
                     .map(Symbols::definedVersions)
                     .orElse(Set.of());
             List<String> missing = needed.stream()

@@ -19,6 +19,10 @@ public record Located(Disk disk, FilePath path, LibraryFile file) {
         return disk.symbols(file);
     }
 
+    public Optional<Symbols> symbolVersions() {
+        return disk.symbolVersions(file);
+    }
+
     /** Present if it is one of NVIDIA's libraries. */
     public Optional<LibraryName> nvidiaName() {
         return file.linkage().soname().flatMap(Libraries::recognise).or(() -> Libraries.recognise(path.name()));

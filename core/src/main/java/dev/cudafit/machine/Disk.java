@@ -12,6 +12,11 @@ public interface Disk {
 
     Optional<Symbols> symbols(LibraryFile library);
 
+    /** At least the versions that the library needs and defines, which can be far less to read. */
+    default Optional<Symbols> symbolVersions(LibraryFile library) {
+        return symbols(library);
+    }
+
     /** False if a snapshot kept only the library's symbol versions. It reads nothing. */
     default boolean knowsExports(LibraryFile library) {
         return true;

@@ -18,6 +18,8 @@ final class LiveDisk {
     private final Map<FilePath, Optional<LibraryFile>> libraries = new ConcurrentHashMap<>();
     private final Map<FilePath, Optional<Symbols>> symbols = new ConcurrentHashMap<>();
 
+    private final Map<FilePath, Optional<Symbols>> versions = new ConcurrentHashMap<>();
+
     LiveDisk(Root root) {
         this.root = root;
     }
@@ -28,6 +30,11 @@ final class LiveDisk {
 
     Optional<Symbols> symbols(LibraryFile library) {
         return symbols.computeIfAbsent(library.realPath(), real -> root.ask(real, file -> Optional.of(file.symbols())));
+    }
+
+    Optional<Symbols> symbolVersions(LibraryFile library) {
+        return versions.computeIfAbsent(
+                library.realPath(), real -> root.ask(real, file -> Optional.of(file.symbolVersions())));
     }
 
     private Optional<LibraryFile> read(FilePath real) {

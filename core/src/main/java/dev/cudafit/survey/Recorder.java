@@ -153,9 +153,8 @@ final class Recorder {
     private Map<FilePath, RecordedDisk.Entry> entries() {
         Map<FilePath, RecordedDisk.Entry> entries = new HashMap<>();
         libraries.forEach((real, file) -> {
-            Optional<Symbols> symbols = withSymbols.contains(file)
-                    ? machine.symbols(file)
-                    : root.ask(real, host -> Optional.of(host.symbolVersions()));
+            Optional<Symbols> symbols =
+                    withSymbols.contains(file) ? machine.symbols(file) : machine.symbolVersions(file);
             entries.put(real, new RecordedDisk.Entry(file.platform(), file.linkage(), file.fault(), symbols));
         });
         return entries;

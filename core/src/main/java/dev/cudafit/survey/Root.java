@@ -85,11 +85,11 @@ final class Root {
 
     /** Like {@link #real}, and sees through a script that only starts a program of its own name, as Debian's nvcc does. */
     Optional<FilePath> program(FilePath path) {
-        Pattern exec = Pattern.compile("(?m)^exec \"?(/\\S*/" + Pattern.quote(path.name()) + ")\"? ");
         return size(path)
                 .filter(size -> size < LARGEST_WRAPPER)
                 .flatMap(any -> text(path))
-                .map(exec::matcher)
+                .map(script -> Pattern.compile("(?m)^exec \"?(/\\S*/" + Pattern.quote(path.name()) + ")\"? ")
+                        .matcher(script))
                 .filter(Matcher::find)
                 .flatMap(line -> real(FilePath.parse(line.group(1))))
                 .or(() -> real(path));

@@ -150,6 +150,11 @@ public final class Survey implements Machine {
     }
 
     @Override
+    public Optional<Symbols> symbolVersions(LibraryFile library) {
+        return disk.symbolVersions(library);
+    }
+
+    @Override
     public boolean knows(FilePath folder) {
         return true;
     }

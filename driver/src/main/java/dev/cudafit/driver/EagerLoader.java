@@ -1,6 +1,7 @@
 package dev.cudafit.driver;
 
 import dev.cudafit.runtime.spi.NativeLoader;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.nio.file.Path;
@@ -19,5 +20,16 @@ public final class EagerLoader implements NativeLoader {
         SymbolLookup lookup =
                 name -> Optional.of(system.symbol(handle, name)).filter(address -> address.address() != 0);
         return Optional.of(lookup);
+    }
+
+    /** The JDK's own way needs no method handle, whose first takes 70 ms to make. But it gives no reason for a failure. */
+    @Override
+    @SuppressWarnings("restricted")
+    public Optional<Object> reopen(Path library) {
+        try {
+            return Optional.of(SymbolLookup.libraryLookup(library, Arena.global()));
+        } catch (IllegalArgumentException e) {
+            return open(library);
+        }
     }
 }

@@ -159,7 +159,10 @@ public final class GuardRails {
             if (library == null) {
                 // A record knows nothing of earlier searches and declarations, so it serves only until the first of
                 // them.
-                Optional<PlanCache> cache = ledger == null ? PlanCache.of(name + " " + mode) : Optional.empty();
+                Optional<PlanCache> cache = ledger == null
+                        ? PlanCache.of(
+                                name + " " + mode + " " + loader.getClass().getName())
+                        : Optional.empty();
                 Optional<PlanCache.Plan> plan =
                         cache.isEmpty() ? Optional.empty() : cache.get().read();
                 library = plan.isPresent() ? replay(name, plan.get(), loader) : checkAndLoad(name, loader, cache);
@@ -172,7 +175,7 @@ public final class GuardRails {
     private LoadedLibrary replay(String name, PlanCache.Plan plan, NativeLoader loader) {
         Optional<Object> handle = Optional.empty();
         for (String file : plan.files) {
-            Optional<Object> opened = PlanLoader.open(loader, file);
+            Optional<Object> opened = PlanLoader.open(loader, file, true);
             handle = file.equals(plan.realPath) ? opened : handle;
         }
         LoadedLibrary library = new LoadedLibrary(

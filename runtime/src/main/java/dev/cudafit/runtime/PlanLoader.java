@@ -31,16 +31,16 @@ record PlanLoader(NativeLoader loader) {
         set.stream()
                 .filter(copy -> copy.kind() == ComponentKind.LIB)
                 .forEach(copy -> handles.put(
-                        copy, open(loader, copy.component().realPath().toString())));
+                        copy, open(loader, copy.component().realPath().toString(), false)));
         if (!before.isEmpty()) {
             compare(handles.keySet(), before);
         }
         return handles;
     }
 
-    static Optional<Object> open(NativeLoader loader, String realPath) {
+    static Optional<Object> open(NativeLoader loader, String realPath, boolean isProven) {
         try {
-            return loader.open(Path.of(realPath));
+            return isProven ? loader.reopen(Path.of(realPath)) : loader.open(Path.of(realPath));
         } catch (UnsatisfiedLinkError e) {
             Findings findings = Findings.of(
                     List.of(),

@@ -11,4 +11,9 @@ public interface NativeLoader {
      * @throws UnsatisfiedLinkError with the loader's own message
      */
     Optional<Object> open(Path library);
+
+    /** For an unchanged library that {@link #open} loaded in an earlier process, so that its symbols are known to bind. */
+    default Optional<Object> reopen(Path library) {
+        return open(library);
+    }
 }
