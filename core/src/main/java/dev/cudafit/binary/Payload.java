@@ -1,7 +1,5 @@
 package dev.cudafit.binary;
 
-import static java.util.Comparator.comparing;
-
 import dev.cudafit.facts.CodeEntry;
 import dev.cudafit.facts.Container;
 import dev.cudafit.facts.Toolkit;

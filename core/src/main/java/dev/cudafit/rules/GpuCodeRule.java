@@ -1,7 +1,5 @@
 package dev.cudafit.rules;
 
-import static java.util.Comparator.comparing;
-
 import dev.cudafit.facts.CodeEntry;
 import dev.cudafit.finding.CudaError;
 import dev.cudafit.finding.Diagnostic;
