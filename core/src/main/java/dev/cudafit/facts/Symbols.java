@@ -58,8 +58,4 @@ public record Symbols(
     public boolean defines(String name) {
         return defines(Exports.hash(name), Optional.empty());
     }
-
-    public Symbols versionsOnly() {
-        return new Symbols(List.of(), Optional.empty(), neededVersions, definedVersions);
-    }
 }

@@ -6,7 +6,7 @@ import java.util.Locale;
 
 /** A pin names the one copy of a component that may be used. */
 public final class Pins {
-    public static final String VARIABLE_PREFIX = "CUDAFIT_PIN_";
+
     public static final String PROPERTY_PREFIX = "cudafit.pin.";
 
     private Pins() {}

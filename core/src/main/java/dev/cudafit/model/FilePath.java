@@ -48,7 +48,16 @@ public record FilePath(String drive, List<String> names) {
 
     /** The root is its own parent. */
     public FilePath parent() {
-        return prefix(Math.max(0, names.size() - 1));
+        return up(1);
+    }
+
+    /** The folder that is to this path what {@code folder} is to {@code path}, which lies below it. */
+    public FilePath upAsFar(FilePath path, FilePath folder) {
+        return up(path.names.size() - folder.names.size());
+    }
+
+    private FilePath up(int levels) {
+        return prefix(Math.max(0, names.size() - levels));
     }
 
     public FilePath prefix(int length) {

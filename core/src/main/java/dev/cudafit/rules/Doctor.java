@@ -2,7 +2,6 @@ package dev.cudafit.rules;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
@@ -197,11 +196,10 @@ public final class Doctor {
                 .map(copy -> requireNonNull(loads.get(copy)))
                 .map(load -> new LoadingRule.Attempt(load, unseen(load.closure().stream()), symbol -> false))
                 .toList();
-        Map<Boolean, List<Copy>> isTool = copies.stream()
-                .collect(partitioningBy(copy -> OptionalNatives.purposeOf(
+        List<CudaFile> files = copies.stream()
+                .filter(copy -> OptionalNatives.purposeOf(
                                 copy.component().path().name())
-                        .isPresent()));
-        List<CudaFile> files = isTool.getOrDefault(false, List.of()).stream()
+                        .isEmpty())
                 .flatMap(copy -> ComponentFiles.of(copy).stream())
                 .toList();
         return judge(new Trial(files, setup), attempts);
@@ -219,14 +217,7 @@ public final class Doctor {
                 framework.library().toString(),
                 List.of(),
                 framework.binary().get()));
-        FilePath home = library.get()
-                .file()
-                .realPath()
-                .prefix(Math.max(
-                        0,
-                        library.get().file().realPath().names().size()
-                                - (framework.library().names().size()
-                                        - framework.sitePackages().names().size())));
+        FilePath home = library.get().file().realPath().upAsFar(framework.library(), framework.sitePackages());
         Load load = Load.of(machine, library.get(), Load.Hosting.DLOPEN, selection.neighboursOf(home));
         // Its own libraries were built together. They and Python define what is not CUDA's.
         Stream<Mapped> consumers = load.closure().stream()

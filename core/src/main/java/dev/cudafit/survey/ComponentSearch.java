@@ -276,9 +276,7 @@ final class ComponentSearch {
 
     /** conda links single headers into its include folder, so the real folder is found through the header. */
     private Component headers(ComponentId id, FilePath folder, FilePath marker, FoundVia via) {
-        FilePath real = root.real(marker).orElseThrow();
-        FilePath realFolder = real.prefix(Math.max(
-                0, real.names().size() - (marker.names().size() - folder.names().size())));
+        FilePath realFolder = root.real(marker).orElseThrow().upAsFar(marker, folder);
         return new Component(id, folder, realFolder, via, places.homeOf(realFolder), Optional.empty());
     }
 
