@@ -28,6 +28,13 @@ public final class GpuNames {
             "nvidia|geforce|tesla|jetson|\\(uuid:.*|(super|nvl|sxm\\d?|pcie|laptop|mobile|\\bgpu|\\b\\d{1,3} ?gb)\\b");
 
     private static final Pattern SERIES = Pattern.compile("^(?:rtx|gtx)(?=a?\\d)|^quadro(?=[kmp]\\d)");
+    private static final Pattern CAPABILITY_IN_NAME =
+            Pattern.compile("(?<![\\w.])(sm_\\d+[af]?|\\d{1,2}\\.\\d)(?![\\w.])");
+
+    /** What nvidia-smi's CSV has beside a name: a driver release, a reading with its unit, a UUID or a PCI address. */
+    private static final Pattern OTHER_COLUMN = Pattern.compile(
+            "\\d{3}(\\.\\d{2,3})+|[\\d.]+ ?([mg]i?b|w|%)|gpu-[\\p{XDigit}-]+|\\p{XDigit}+:[\\p{XDigit}:.]+");
+
     private static final Pattern BETWEEN_WORDS = Pattern.compile("[^a-z0-9]+");
     private static final List<Model> MODELS = new ArrayList<>();
 
@@ -65,13 +72,18 @@ public final class GpuNames {
                 .toList();
     }
 
-    /** One GPU, or several with commas between them. */
+    /** One GPU, several with commas between them, or rows of nvidia-smi's CSV. No part is dropped unless it is such a column. */
     public static List<Gpu> parseAll(String typed) {
-        List<Optional<Gpu>> parts =
-                Stream.of(typed.split("[,;]", -1)).map(GpuNames::tryParse).toList();
-        return parts.stream().allMatch(Optional::isPresent)
-                ? parts.stream().flatMap(Optional::stream).toList()
-                : List.of(parse(typed));
+        if (capabilityOf(typed).isPresent()) {
+            return List.of(parse(typed));
+        }
+        List<Gpu> gpus = Stream.of(typed.replaceAll("(?m)^\\s*\\d, ", "").split("[,;\\n]", -1))
+                .map(String::strip)
+                .filter(part -> !part.isEmpty()
+                        && !OTHER_COLUMN.matcher(Typed.clean(part)).matches())
+                .map(GpuNames::parse)
+                .toList();
+        return gpus.isEmpty() ? List.of(parse(typed)) : gpus;
     }
 
     /** Accepts {@code h100}, {@code NVIDIA H100 80GB HBM3}, {@code rtx4090}, {@code sm_90}, 9.0 and 90. */
@@ -80,7 +92,14 @@ public final class GpuNames {
     }
 
     private static Optional<Gpu> tryParse(String typed) {
-        return capabilityOf(typed).map(Gpu::of).or(() -> find(typed));
+        return capabilityOf(typed)
+                .map(Gpu::of)
+                .or(() -> find(typed)
+                        .filter(gpu -> CAPABILITY_IN_NAME
+                                .matcher(Typed.clean(typed))
+                                .results()
+                                .flatMap(match -> capabilityOf(match.group()).stream())
+                                .allMatch(gpu.capability()::equals)));
     }
 
     /** Reads 9.0, 90 or sm_90. */

@@ -89,6 +89,25 @@ class TypedNamesTest {
     void noGpuOfSeveralIsLost() {
         assertThat(GpuNames.parseAll("T4, A100")).map(String::valueOf).containsExactly("T4 (7.5)", "A100 (8.0)");
         assertThat(GpuNames.parseAll("8,6")).hasSize(1);
-        assertThatThrownBy(() -> GpuNames.parseAll("T4 A100")).hasMessageContaining("Repeat --gpu");
+        assertThat(GpuNames.parseAll("A100,9.0,")).hasSize(2);
+        assertThat(GpuNames.parseAll("0, Tesla T4, 535.104.05, 15360 MiB\r\n1, NVIDIA L4, 535.104.05, 23034 MiB\r\n"))
+                .map(String::valueOf)
+                .containsExactly("T4 (7.5)", "L4 (8.9)");
+        assertThat(GpuNames.parseAll("A100 (8.0)")).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "T4 A100|T4 A100",
+                "A100,H10O|H10O",
+                "A100, RTX 6090|RTX 6090",
+                "A100 9.0|A100 9.0",
+                "T4,8,6|8",
+                ",|,"
+            })
+    void aPartThatIsNoGpuIsRefusedByName(String typed, String part) {
+        assertThatThrownBy(() -> GpuNames.parseAll(typed)).hasMessageContainingAll("'" + part + "'", "Repeat --gpu");
     }
 }
