@@ -114,6 +114,38 @@ the_archive_needs_no_java_and_no_write_access() {
   expect 0 'Fake' without_java cudafit devices
 }
 
+the_class_archive_never_changes_an_answer() {
+  local classes variable
+  chmod -R u+w "$unpacked"
+  expect 1 "$answer" "$unpacked/cudafit" "${main_job[@]}"
+  for variable in JAVA_TOOL_OPTIONS=-Xshare:off JDK_JAVA_OPTIONS=-XX:+UseG1GC _JAVA_OPTIONS=-Xmx32m; do
+    expect 1 "$answer" env "$variable" "$unpacked/cudafit" "${main_job[@]}"
+  done
+
+  chmod -R a+rX,a-w "$unpacked"
+  expect 0 'dev.cudafit.cli.Main source: shared objects file' without_java CUDAFIT_JAVA_OPTS=-Xlog:class+load cudafit --version
+
+  classes=$(find "$unpacked/lib" -name 'classes-*' -not -name '*.sum')
+  chmod u+w "$classes"
+  dd if=/dev/zero "of=$classes" bs=1M seek=1 count=8 conv=notrunc status=none
+  expect 1 "$answer" without_java cudafit check "$unpacked/samples/saxpy.fatbin" "${main_job[@]:2}"
+}
+
+another_user_runs_a_checkout_that_was_opened_to_them() {
+  chmod -R a+rX,a-w "$clone"
+  expect 1 "$answer" without_java "$clone/cudafit" "${main_job[@]}"
+  chmod -R u+w "$clone"
+}
+
+a_locale_that_is_not_installed_loses_no_letters() {
+  local variable
+  cp "$clone/samples/saxpy.fatbin" sé.fatbin
+  for variable in LANG=xx_XX.UTF-8 LC_TIME=xx_XX.UTF-8; do
+    expect 1 'sé.fatbin will not run' env -u LC_ALL -u LC_CTYPE LANG=C.UTF-8 "$variable" \
+      "$unpacked/cudafit" check sé.fatbin "${main_job[@]:2}"
+  done
+}
+
 a_new_project_uses_the_library_and_the_plugin() {
   cp -R "$checkout/dist/src/test/consumer" consumer
   install -D "$clone/samples/saxpy.fatbin" consumer/src/main/resources/saxpy.fatbin
@@ -152,8 +184,9 @@ japicmp_holds_the_api_and_nothing_else() {
 
 make_fake_cuda
 for test in a_fresh_clone_answers another_build_gives_the_same_bytes the_archive_needs_no_java_and_no_write_access \
-  a_new_project_uses_the_library_and_the_plugin the_jars_run_on_the_class_path_and_the_module_path \
-  japicmp_holds_the_api_and_nothing_else; do
+  the_class_archive_never_changes_an_answer another_user_runs_a_checkout_that_was_opened_to_them \
+  a_locale_that_is_not_installed_loses_no_letters a_new_project_uses_the_library_and_the_plugin \
+  the_jars_run_on_the_class_path_and_the_module_path japicmp_holds_the_api_and_nothing_else; do
   SECONDS=0
   "$test"
   echo "ok: ${test//_/ } ($SECONDS s)"
