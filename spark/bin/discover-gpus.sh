@@ -4,7 +4,7 @@
 set -euo pipefail
 
 here=$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]}")")
-for jar in "${CUDAFIT_SPARK_JAR:-}" {"$here",.,"$here/../target","${SPARK_HOME:-.}/jars"}/cudafit-spark.jar; do
+for jar in "${CUDAFIT_SPARK_JAR:-}" {"$here",.,"$here/../target"}/cudafit-spark.jar "${SPARK_HOME:+$SPARK_HOME/jars/cudafit-spark.jar}"; do
   # Spark parses all of standard output, where the JVM would write its own warnings.
   [[ ! -f $jar ]] || exec "${JAVA_HOME:+$JAVA_HOME/bin/}java" -Xlog:disable -XX:+DisplayVMOutputToStderr \
     -cp "$jar" dev.cudafit.spark.Discovery "$@"

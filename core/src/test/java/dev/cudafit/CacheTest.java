@@ -207,8 +207,17 @@ class CacheTest {
         cached(jar("sm_80"));
 
         assertThat(cache.resolve("facts")).isEmptyDirectory();
-        assertThatThrownBy(() -> linksOf(host(variable, toolkit())))
+        String toolkit = toolkit();
+        assertThat(linksOf(host(variable, temporary(), toolkit))).startsWith(folder.resolve("tmp"));
+        assertThat(cache.resolve("links")).isEmptyDirectory();
+
+        setMode(Fixtures.list(folder.resolve("tmp")).get(0), "rwxrwxrwx");
+        assertThatThrownBy(() -> linksOf(host(variable, temporary(), toolkit)))
                 .hasMessageContaining("can be written to by others");
+    }
+
+    private String temporary() {
+        return "TMPDIR=" + folder.resolve("tmp");
     }
 
     @Test
@@ -217,12 +226,12 @@ class CacheTest {
         Files.setAttribute(Files.createDirectories(cache.resolve("links")), "unix:uid", 12345);
         setMode(cache.resolve("links"), "rwx------");
 
-        assertThatThrownBy(() -> linksOf(host(variable, toolkit()))).hasMessageContaining("belongs to another user");
+        assertThat(linksOf(host(variable, temporary(), toolkit()))).startsWith(folder.resolve("tmp"));
     }
 
     @Test
-    void aRelativeHomeDoesNotPutTheCacheInTheWorkingFolder() {
-        assertThatThrownBy(() -> linksOf(host("HOME=.", "XDG_CACHE_HOME=target", toolkit())))
-                .hasMessageContaining("there is no cache folder");
+    void aRelativeHomeDoesNotPutTheCacheInTheWorkingFolder() throws IOException {
+        assertThat(linksOf(host("HOME=.", "XDG_CACHE_HOME=target", temporary(), toolkit())))
+                .startsWith(folder.resolve("tmp"));
     }
 }

@@ -45,9 +45,24 @@ public final class LinkFolder {
                                 other.path().name(), other.file().realPath()));
             });
         }
-        Path parent = CacheFolder.of(environment)
-                .map(cache -> cache.resolve("links"))
-                .orElseThrow(() -> new IOException("there is no cache folder; set CUDAFIT_CACHE_DIR"));
+        try {
+            return fill(
+                    CacheFolder.of(environment)
+                            .map(cache -> cache.resolve("links"))
+                            .orElseThrow(() -> new IOException("there is no cache folder; set CUDAFIT_CACHE_DIR")),
+                    links);
+        } catch (IOException ofCache) {
+            // Containers often have no home folder that can be written to.
+            try {
+                return fill(PrivateFolder.temporary(environment), links);
+            } catch (IOException ofTemporary) {
+                ofCache.addSuppressed(ofTemporary);
+                throw ofCache;
+            }
+        }
+    }
+
+    private static Path fill(Path parent, Map<String, FilePath> links) throws IOException {
         if (parent.toAbsolutePath().toString().matches("(?s).*[:;].*")) {
             throw new IOException("a library path cannot hold " + parent + ", which has a colon or semicolon");
         }

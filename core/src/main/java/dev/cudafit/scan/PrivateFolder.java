@@ -55,6 +55,12 @@ public final class PrivateFolder {
         return folder;
     }
 
+    /** The user's own name in the temporary folder. Anyone could take it first, so it must pass {@link #create}. */
+    public static Path temporary(Map<String, String> environment) throws IOException {
+        String folder = environment.getOrDefault("TMPDIR", "");
+        return Path.of(folder.startsWith("/") ? folder : "/tmp", "cudafit-" + Files.getAttribute(PROCESS, "unix:uid"));
+    }
+
     private static boolean hasModes(Path folder) {
         return folder.getFileSystem().supportedFileAttributeViews().contains("unix");
     }
