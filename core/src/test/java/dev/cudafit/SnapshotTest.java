@@ -5,12 +5,14 @@ import static dev.cudafit.testing.Checks.outcome;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.cudafit.binary.Limits;
 import dev.cudafit.json.Json;
 import dev.cudafit.result.BadInputException;
 import dev.cudafit.testing.ElfFile;
 import dev.cudafit.testing.Fixtures;
 import dev.cudafit.testing.OnTree;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -82,6 +84,17 @@ class SnapshotTest extends OnTree {
         assertThatThrownBy(() -> host().withSnapshot(file))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContainingAll(file.toString(), message);
+    }
+
+    @Test
+    void refusesOnePastTheLimitUnread() throws IOException {
+        try (RandomAccessFile file =
+                new RandomAccessFile(folder.resolve("huge.json").toFile(), "rw")) {
+            file.setLength(Limits.SNAPSHOT_BYTES + 1L);
+        }
+
+        assertThatThrownBy(() -> host().withSnapshot(folder.resolve("huge.json")))
+                .hasMessageContaining("the limit is 64 MiB");
     }
 
     @Test

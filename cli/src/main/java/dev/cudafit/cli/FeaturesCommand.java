@@ -37,6 +37,7 @@ final class FeaturesCommand implements Command {
         call.operands(0, 0);
         Duration life = toDuration(call.value(EXPIRES).orElse("1h"));
         Optional<Path> file = call.value(Output.OPTION).map(Invocation::toPath);
+        file.ifPresent(path -> Output.checkReplaceable(path, "cudafit"));
         FeaturesDocument features = new FeaturesDocument(
                 NodeLabels.of(Internals.resolverOf(call.probedHost().scope()).subject()),
                 Instant.now().plus(life));

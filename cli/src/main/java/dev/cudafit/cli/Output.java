@@ -8,6 +8,8 @@ import dev.cudafit.result.BadInputException;
 import dev.cudafit.scan.AtomicFile;
 import dev.cudafit.scan.Failures;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.commons.cli.Option;
 
@@ -26,6 +28,24 @@ final class Output {
     static void write(Path file, String text) {
         try {
             AtomicFile.writeShared(AtomicFile.target(file), text.getBytes(UTF_8));
+        } catch (IOException e) {
+            throw failure(file, e);
+        }
+    }
+
+    /** Refuses a file that is there, unless it is empty or begins as the command's own do. */
+    static void checkReplaceable(Path file, String mark) {
+        try {
+            if (Files.exists(AtomicFile.target(file))) {
+                try (InputStream old = Files.newInputStream(file)) {
+                    String beginning = new String(old.readNBytes(200), UTF_8);
+                    if (!beginning.isBlank() && !beginning.contains(mark)) {
+                        throw new IOException(
+                                "it holds something that this command did not write; delete it, or name another file");
+                    }
+                }
+            }
+
         } catch (IOException e) {
             throw failure(file, e);
         }

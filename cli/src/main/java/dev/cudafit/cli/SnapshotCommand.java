@@ -37,6 +37,7 @@ final class SnapshotCommand implements Command {
         call.operands(0, 0);
         Path file = Invocation.toPath(call.value(Output.OPTION)
                 .orElseThrow(() -> new UsageException("say where to write it: cudafit " + usage())));
+        Output.checkReplaceable(file, "\"schema\"");
         try {
             if (call.has(REDACT)) {
                 call.probedHost().saveRedactedSnapshot(file);

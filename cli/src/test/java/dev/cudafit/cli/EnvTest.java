@@ -1,5 +1,6 @@
 package dev.cudafit.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cudafit.Host;
@@ -67,6 +68,16 @@ class EnvTest {
     void otherShellsHaveTheirOwnQuoting() {
         assertThat(ShellSyntax.FISH.script(Map.of("A", "it's \\$x"))).isEqualTo("set -gx A 'it\\'s \\\\$x';\n");
         assertThat(ShellSyntax.POWERSHELL.script(Map.of("A", "it's ’$x"))).isEqualTo("$env:A = 'it''s ’’$x'\n");
+    }
+
+    @Test
+    void aManifestDoesNotBringInTheFolderThatItsJarLiesIn() {
+        Path library = Fixtures.write(folder.resolve("app/lib/b.jar"), Fixtures.zip(Map.of()));
+        Path jar = Fixtures.write(
+                folder.resolve("app/a.jar"),
+                Fixtures.zip(Map.of("META-INF/MANIFEST.MF", "Class-Path: . .. lib/b.jar\n".getBytes(UTF_8))));
+
+        assertThat(Programs.ofClassPath(jar.toString())).containsExactly(jar, library);
     }
 
     @Test

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FleetCommandsTest {
     @TempDir
@@ -89,5 +90,20 @@ class FleetCommandsTest {
 
         assertThat(ran.status()).isEqualTo(2);
         assertThat(ran.err()).contains("error: ", message).doesNotContain("Exception");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"snapshot", "features"})
+    void anOutputReplacesOnlyItsOwnKind(String command, @TempDir Path out) {
+        Path jar = Fixtures.write(out.resolve("app.jar"), "precious");
+        Path empty = Fixtures.write(out.resolve("empty"), "");
+        Path machine = Fixtures.CHECKOUT.resolve("samples/machine.json");
+
+        assertThat(Cli.run(command, "--snapshot", machine, "-o", jar).err()).contains("did not write");
+        assertThat(jar).hasContent("precious");
+        for (int run = 0; run < 2; run++) {
+            assertThat(Cli.run(command, "--snapshot", machine, "-o", empty).out())
+                    .startsWith("Saved");
+        }
     }
 }

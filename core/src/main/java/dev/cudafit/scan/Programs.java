@@ -75,7 +75,10 @@ public final class Programs {
                         .orElse("");
                 Stream.of(more.split(" ", -1))
                         .filter(not(String::isEmpty))
-                        .forEach(name -> add(new File(path.toUri().resolve(name)), entries));
+                        .map(name -> new File(path.toUri().resolve(name)))
+                        // Many manifests list ".", and a jar may lie anywhere.
+                        .filter(file -> !path.startsWith(file.toPath()))
+                        .forEach(file -> add(file, entries));
             } catch (IOException | IllegalArgumentException e) {
                 // The JVM passes over what it cannot read of a class path, too.
             }
