@@ -17,6 +17,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds the odd cases of {@link SpecificationTest} to glibc's own loader. */
 @Tag("real")
@@ -66,6 +68,45 @@ class RealOddLibrariesTest {
         assertBothSay(false);
 
         gcc("lib/libx.so", "int f(void) { return 0; }", "-c");
+        assertBothSay(false);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-pie", "-no-pie"})
+    void aProgramInPlaceOfALibrary(String option) {
+        gcc("lib/libx.so", "int f(void) { return 0; } int main(void) { return 0; }", "-rdynamic", option);
+        assertBothSay(false);
+    }
+
+    @Test
+    void segmentsThatAreNotAligned() {
+        gcc("lib/libx.so", "int f(void) { return 0; }", "-shared", "-Wl,-z,max-page-size=16,-z,common-page-size=16");
+        assertBothSay(false);
+    }
+
+    @Test
+    void anUndefinedSymbolThatNothingUses() {
+        link("-Wl,-z,now,-rpath," + library.getParent());
+        gcc("lib/libx.so", "__asm__(\".globl gone\"); int f(void) { return 0; }", "-shared");
+        assertThat(Ran.run("nm", "-D", library).orFail()).contains("U gone");
+        assertBothSay(true);
+
+        gcc("lib/libx.so", "extern int gone; int f(void) { return gone; }", "-shared");
+        assertBothSay(false);
+    }
+
+    @Test
+    void aProgramWithNoSectionsAndNoExports() throws IOException {
+        gcc(
+                "program",
+                "int f(void); int main(void) { return f(); }",
+                library,
+                "-no-pie",
+                "-Wl,--hash-style=gnu,-rpath," + library.getParent());
+        Files.write(program, fields(Files.readAllBytes(program)).putLong(40, 0).array());
+        assertBothSay(true);
+
+        gcc("lib/libx.so", "int g;", "-shared");
         assertBothSay(false);
     }
 

@@ -10,13 +10,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cudafit.result.Verdict;
+import dev.cudafit.testing.Checks;
 import dev.cudafit.testing.ElfFile;
 import dev.cudafit.testing.Fixtures;
 import dev.cudafit.testing.PeFile;
 import dev.cudafit.testing.Tree;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -64,6 +68,15 @@ class SpecificationTest {
     }
 
     @Test
+    void withNoSectionsConstantsAreFoundBesideCode() {
+        ByteBuffer program =
+                fields(ElfFile.program().cudart(13000).toBytes()).putLong(40, 0).putInt(68, 5);
+
+        assertThat(outcome(check(Fixtures.write(folder.resolve("app"), program.array()), "535", "T4")))
+                .startsWith("incompatible driver-too-old");
+    }
+
+    @Test
     void theFieldsOfAnInactiveSectionMeanNothing() {
         ByteBuffer library = fields(
                 ElfFile.library("libk.so").text(".unused", "").fatbins(FOR_A100).toBytes());
@@ -95,6 +108,69 @@ class SpecificationTest {
                 tree.path("/first/libx.so"),
                 fields(ElfFile.library("libx.so").toBytes()).put(7, (byte) 9).array());
         assertThat(load(new ElfFile().needs("libx.so")).toText()).contains("it is for another operating system");
+    }
+
+    @Test
+    void theLoaderStopsAtSegmentsThatAreNotAligned() {
+        byte[] library = ElfFile.library("libx.so").toBytes();
+        // The last segment becomes a loaded one whose address and offset differ.
+        Fixtures.write(
+                tree.path(Tree.SYSTEM + "/libx.so"),
+                fields(library)
+                        .putInt(232, 1)
+                        .putLong(248, 0x10010)
+                        .putLong(264, 8)
+                        .array());
+
+        assertThat(load(new ElfFile().needs("libx.so")).toText()).contains("not aligned to pages");
+    }
+
+    @Test
+    void anExtensionMayUseTheMathsLibraryOfItsHost() {
+        ElfFile extension = new ElfFile().imports("libc.so.6", "cos");
+        assertThat(codes(load(extension))).contains("symbol-missing");
+
+        tree.elf(Tree.SYSTEM + "/libm.so.6", ElfFile.library("libm.so.6").exports("cos@GLIBC_2.2.5"));
+        assertThat(load(extension).verdict()).isEqualTo(Verdict.COMPATIBLE);
+    }
+
+    @Test
+    void aPreloadNeedsItsOwnLibraries() {
+        tree.set("LD_PRELOAD", "/hook.so");
+        assertThat(load(ElfFile.program()).verdict()).isEqualTo(Verdict.COMPATIBLE);
+
+        tree.elf("/hook.so", new ElfFile().needs("libgone.so"));
+        assertThat(load(ElfFile.program()).toText()).contains("hook.so needs libgone.so");
+    }
+
+    @Test
+    void theCLibraryOfAnotherReleaseDoesNotFitTheSystemsLoader() throws IOException {
+        String loader = "ld-linux-x86-64.so.2";
+        tree.elf(Tree.SYSTEM + "/" + loader, ElfFile.library(loader).exports("old@GLIBC_PRIVATE"))
+                .link("/lib64/" + loader, Tree.SYSTEM + "/" + loader)
+                .elf("/opt/glibc/" + loader, ElfFile.library(loader).exports("new@GLIBC_PRIVATE"))
+                .elf("/opt/glibc/libc.so.6", ElfFile.library("libc.so.6").imports(loader, "new@GLIBC_PRIVATE"))
+                .set("LD_LIBRARY_PATH", "/opt/glibc");
+
+        Report report = load(ElfFile.program().needs("libc.so.6"));
+        assertThat(outcome(report)).isEqualTo("incompatible symbol-missing");
+        tree.host().saveSnapshot(folder.resolve("machine.json"));
+        assertThat(Checks.host()
+                        .withSnapshot(folder.resolve("machine.json"))
+                        .check(List.of(folder.resolve("libapp.so")))
+                        .toJson())
+                .isEqualTo(report.toJson());
+        assertThat(outcome(load(ElfFile.program("/opt/glibc/" + loader).needs("libc.so.6"))))
+                .isEqualTo("compatible");
+    }
+
+    @Test
+    void aStrayFolderOfDebiansDoesNotHideLib64() throws IOException {
+        Files.delete(tree.path(Tree.SYSTEM + "/libc.so.6"));
+        tree.elf("/usr/lib64/libc.so.6", ElfFile.library("libc.so.6"))
+                .elf("/usr/lib64/libx.so", ElfFile.library("libx.so"));
+
+        assertThat(codes(load(new ElfFile().needs("libx.so")))).doesNotContain("library-missing");
     }
 
     @Test
@@ -147,6 +223,29 @@ class SpecificationTest {
                         "k.dll",
                         dll.putInt(PE_SECTIONS + 40 + 8, FOR_A100.length).array()))
                 .isEqualTo(FAILS_ON_T4);
+    }
+
+    @Test
+    void gnusLinkerKeepsLongSectionNamesInImages() {
+        byte[] dll = new PeFile().fatbins(FOR_A100).toBytes();
+        ByteBuffer named = fields(Arrays.copyOf(dll, dll.length + 16))
+                .putInt(76, dll.length)
+                .put(PE_SECTIONS + 40, "/4\0\0\0\0\0\0".getBytes(UTF_8))
+                .put(dll.length + 4, ".nv_fatbin".getBytes(UTF_8));
+
+        assertThat(inspect(Fixtures.write(folder.resolve("k.dll"), named.array()))
+                        .toText())
+                .contains("sm_80");
+    }
+
+    @Test
+    void aDebianPackageIsNoStaticLibrary() {
+        byte[] archive = Fixtures.staticLibrary(new byte[] {1, 2});
+        fields(archive).put(8, "debian-binary   ".getBytes(UTF_8));
+
+        assertThat(check(Fixtures.write(folder.resolve("k.deb"), archive), "580", "T4")
+                        .toJson())
+                .contains("unpack other archives first");
     }
 
     @Test

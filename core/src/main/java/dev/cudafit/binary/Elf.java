@@ -18,6 +18,7 @@ final class Elf implements HostCode {
     static final int PT_DYNAMIC = 2;
     static final int PT_INTERP = 3;
 
+    private static final int PT_GNU_STACK = 0x6474e551;
     private static final int ET_REL = 1;
     private static final int ET_EXEC = 2;
     private static final int EM_X86_64 = 62;
@@ -32,6 +33,7 @@ final class Elf implements HostCode {
     private static final int SHN_XINDEX = 0xffff;
     private static final int SECTION_BYTES = 64;
     private static final int SEGMENT_BYTES = 56;
+    private static final int SMALLEST_PAGE = 4096;
 
     private final Bytes file;
     private final ByteBuffer header;
@@ -39,6 +41,7 @@ final class Elf implements HostCode {
     private final List<Segment> segments = new ArrayList<>();
     private final List<Section> sections = new ArrayList<>();
     private final ElfDynamic dynamic;
+    private final boolean wantsExecutableStack;
 
     record Segment(int type, long address, Bytes bytes, boolean isCode) {}
 
@@ -60,6 +63,7 @@ final class Elf implements HostCode {
             readSegments(programHeaders);
         }
         this.dynamic = new ElfDynamic(segments, sections);
+        this.wantsExecutableStack = wantsExecutableStack(programHeaders, platform.cpu());
     }
 
     /** The loader never reads the section table, so damage there does not keep a library from loading. */
@@ -127,12 +131,21 @@ final class Elf implements HostCode {
             }
         }
         if (sections.isEmpty()) {
-            // The section table is optional, and packers remove it.
+            // The section table is optional, and packers remove it. Constants may share a segment with code.
             for (Segment segment : segments) {
-                String name = segment.isCode() ? ".text" : ".rodata";
-                sections.add(new Section(name, segment.address(), segment.bytes(), segment.isCode()));
+                sections.add(new Section(".rodata", segment.address(), segment.bytes(), segment.isCode()));
             }
         }
+    }
+
+    private static boolean wantsExecutableStack(ByteBuffer table, Platform.Cpu cpu) {
+        boolean wants = cpu == Platform.Cpu.X86_64;
+        for (int at = 0; at < table.limit(); at += SEGMENT_BYTES) {
+            if (table.getInt(at) == PT_GNU_STACK) {
+                wants = (table.getInt(at + 4) & PF_X) != 0;
+            }
+        }
+        return wants;
     }
 
     private void readSections() throws IOException {
@@ -175,6 +188,25 @@ final class Elf implements HostCode {
     }
 
     @Override
+    public Optional<String> refusal() {
+        if (platform.os() == Platform.Os.OTHER) {
+            return Optional.of("it is for another operating system");
+        }
+        int type = header.getChar(16);
+        if (type == ET_REL) {
+            return Optional.of("it is an object file");
+        }
+        if (type == ET_EXEC || dynamic.isMarkedAsProgram()) {
+            return Optional.of("it is a program");
+        }
+        // Old releases of patchelf and strip leave that behind.
+        boolean isMisaligned = segments.stream()
+                .anyMatch(segment -> segment.type() == PT_LOAD
+                        && (segment.address() - segment.bytes().offsetIn(file)) % SMALLEST_PAGE != 0);
+        return isMisaligned ? Optional.of("its segments are not aligned to pages") : Optional.empty();
+    }
+
+    @Override
     public Platform platform() {
         return platform;
     }
@@ -186,7 +218,7 @@ final class Elf implements HostCode {
 
     @Override
     public Linkage linkage() throws IOException {
-        return dynamic.linkage();
+        return dynamic.linkage(wantsExecutableStack);
     }
 
     @Override

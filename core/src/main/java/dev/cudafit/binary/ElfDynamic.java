@@ -46,10 +46,14 @@ final class ElfDynamic {
 
     /** libc names an interpreter too, but it has a SONAME. */
     boolean isProgram() {
-        return (value(DT_FLAGS_1) & DF_1_PIE) != 0 || (segment(Elf.PT_INTERP).isPresent() && !has(DT_SONAME));
+        return isMarkedAsProgram() || (segment(Elf.PT_INTERP).isPresent() && !has(DT_SONAME));
     }
 
-    Linkage linkage() throws IOException {
+    boolean isMarkedAsProgram() {
+        return (value(DT_FLAGS_1) & DF_1_PIE) != 0;
+    }
+
+    Linkage linkage(boolean wantsExecutableStack) throws IOException {
         if (!has(DT_STRTAB)) {
             return Linkage.NONE;
         }
@@ -66,7 +70,8 @@ final class ElfDynamic {
                 folders(DT_RPATH, strings, needed.size()),
                 folders(DT_RUNPATH, strings, needed.size()),
                 interpreter.isPresent() ? Optional.of(interpreter.get().string(0)) : Optional.empty(),
-                (value(DT_FLAGS_1) & DF_1_NODEFLIB) != 0);
+                (value(DT_FLAGS_1) & DF_1_NODEFLIB) != 0,
+                wantsExecutableStack);
     }
 
     boolean has(long tag) {

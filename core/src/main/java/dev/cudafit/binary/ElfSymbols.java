@@ -5,7 +5,6 @@ import dev.cudafit.facts.Symbols;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -23,12 +22,7 @@ final class ElfSymbols {
     private static final long DT_VERSYM = 0x6ffffff0;
     private static final long DT_VERDEF = 0x6ffffffc;
     private static final long DT_VERNEED = 0x6ffffffe;
-    private static final long DT_RELA = 7;
-    private static final long DT_RELASZ = 8;
-    private static final long DT_RELACOUNT = 0x6ffffff9;
-    private static final int RELOCATION_BYTES = 24;
-    private static final int R_X86_64_COPY = 5;
-    private static final int R_AARCH64_COPY = 1024;
+
     private static final int STB_LOCAL = 0;
     private static final int STB_WEAK = 2;
     private static final int VER_FLG_BASE = 1;
@@ -72,7 +66,7 @@ final class ElfSymbols {
             return Optional.empty();
         }
         NameTable names = new NameTable(dynamic.stringTable());
-        ByteBuffer symbols = symbolTable();
+        ByteBuffer symbols = symbolTable(0);
         long wanted = Exports.hash(function);
         for (int at = SYMBOL_BYTES; at < symbols.limit(); at += SYMBOL_BYTES) {
             if (symbols.getChar(at + 6) != 0 && names.hash(symbols.getInt(at)) == wanted) {
@@ -83,25 +77,27 @@ final class ElfSymbols {
         return Optional.empty();
     }
 
-    private ByteBuffer symbolTable() throws IOException {
-        long count = symbolCount();
+    /** A GNU hash table that holds no symbol does not count the imports either. */
+    private ByteBuffer symbolTable(int least) throws IOException {
+        long count = Math.max(least, symbolCount());
         Limits.check(count, Limits.SYMBOLS, "symbols");
         return table(DT_SYMTAB, count * SYMBOL_BYTES, "the dynamic symbol table");
     }
 
     private void readSymbols(List<Symbols.Import> imports, LongStream.Builder exports) throws IOException {
         NameTable names = new NameTable(dynamic.stringTable());
-        ByteBuffer symbols = symbolTable();
+        ElfRelocations relocations = new ElfRelocations(dynamic);
+        ByteBuffer symbols = symbolTable(relocations.symbolsNamed());
         int count = symbols.limit() / SYMBOL_BYTES;
         ByteBuffer versions = dynamic.has(DT_VERSYM)
                 ? table(DT_VERSYM, (long) count * Character.BYTES, "the symbol version table")
                 : ByteBuffer.allocate(count * Character.BYTES);
-        BitSet copied = copiedSymbols(count);
+
         for (int index = 1; index < count; index++) {
             int at = index * SYMBOL_BYTES;
             int binding = (symbols.get(at + 4) & 0xff) >> 4;
-            boolean isDefined = symbols.getChar(at + 6) != 0 && !copied.get(index);
-            if (binding == STB_LOCAL || (binding == STB_WEAK && !isDefined)) {
+            boolean isDefined = symbols.getChar(at + 6) != 0 && !relocations.copies(index);
+            if (binding == STB_LOCAL || (!isDefined && (binding == STB_WEAK || !relocations.mayUse(index)))) {
                 continue;
             }
             int versym = versions.getChar(index * Character.BYTES);
@@ -123,25 +119,6 @@ final class ElfSymbols {
                 exports.add(Exports.extend(Exports.extend(name, "@"), version == null ? "" : version));
             }
         }
-    }
-
-    /** A program has room for a library's variable, so the symbol looks defined; the library must still have it. */
-    private BitSet copiedSymbols(int count) throws IOException {
-        BitSet copied = new BitSet();
-        if (dynamic.isProgram() && dynamic.has(DT_RELA)) {
-            // Copies are sorted after the relative relocations, of which there can be millions.
-            long skipped = Math.min(dynamic.value(DT_RELACOUNT) * RELOCATION_BYTES, dynamic.value(DT_RELASZ));
-            ByteBuffer relocations = dynamic.table(DT_RELA, "the relocations")
-                    .read(skipped, dynamic.value(DT_RELASZ) - skipped, "the relocations");
-            for (int at = 0; at + RELOCATION_BYTES <= relocations.limit(); at += RELOCATION_BYTES) {
-                int type = relocations.getInt(at + 8);
-                int symbol = relocations.getInt(at + 12);
-                if ((type == R_X86_64_COPY || type == R_AARCH64_COPY) && symbol < count) {
-                    copied.set(symbol);
-                }
-            }
-        }
-        return copied;
     }
 
     private void readDefinitions(Strings strings) throws IOException {

@@ -25,6 +25,7 @@ public enum Format {
     /** Enough for a PE header, and for the licence that may stand before the first PTX directive. */
     public static final int HEAD_BYTES = 16 << 10;
 
+    private static final String DEBIAN_MEMBER = "debian-binary";
     private static final List<String> FOREIGN_MAGIC = List.of(
             "\317\372\355\376", "\316\372\355\376", "\312\376\272\276", "\001\337", "\001\367", "\000\005\026\007");
 
@@ -44,7 +45,10 @@ public enum Format {
             return ZIP;
         }
         if (start.equals(StaticArchive.MAGIC) || start.equals(StaticArchive.THIN_MAGIC)) {
-            return STATIC_ARCHIVE;
+            // A Debian package has the same wrapping, around compressed files.
+            return head.peekText(start.length(), DEBIAN_MEMBER.length()).equals(DEBIAN_MEMBER)
+                    ? UNRECOGNISED
+                    : STATIC_ARCHIVE;
         }
         if (FOREIGN_MAGIC.stream().anyMatch(start::startsWith)) {
             return FOREIGN;

@@ -27,6 +27,11 @@ public interface HostCode {
 
     Linkage linkage() throws IOException;
 
+    /** Why the loader would not take it as a library, although it is well formed. */
+    default Optional<String> refusal() {
+        return Optional.empty();
+    }
+
     Symbols symbols() throws IOException;
 
     /** The versions that the file needs and defines, which is far less to read than its symbols. */

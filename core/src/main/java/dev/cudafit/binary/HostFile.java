@@ -1,6 +1,5 @@
 package dev.cudafit.binary;
 
-import dev.cudafit.facts.Binary;
 import dev.cudafit.facts.EmbeddedRuntime;
 import dev.cudafit.facts.Linkage;
 import dev.cudafit.facts.Symbols;
@@ -49,12 +48,8 @@ public final class HostFile {
         return host.platform();
     }
 
-    /** Why glibc's loader would stop at this file, although it is well formed. */
     public Optional<String> refusal() {
-        if (host.platform().os() == Platform.Os.OTHER) {
-            return Optional.of("it is for another operating system");
-        }
-        return Optional.of("it is an object file").filter(any -> host.kind() == Binary.Kind.OBJECT);
+        return host.refusal();
     }
 
     public Linkage linkage() throws IOException {

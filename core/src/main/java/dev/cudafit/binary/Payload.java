@@ -26,6 +26,7 @@ record Payload(CodeEntry entry, Bytes bytes, long unpackedSize, int formatVersio
     private static final int LARGEST_EMPTY_CUBIN = 2304;
 
     private static final int LARGEST_EMPTY_PTX = 80;
+    private static final int PTX_BEGINNING = 512;
 
     /** {@code opensZstd} asks for the slow and sure way with small zstd payloads. */
     static Container container(List<Payload> payloads, boolean opensZstd) throws IOException {
@@ -64,8 +65,12 @@ record Payload(CodeEntry entry, Bytes bytes, long unpackedSize, int formatVersio
         return packing != 0 ? packing < 0 : unpackedSize < other.unpackedSize;
     }
 
+    private boolean isSmall() {
+        return unpackedSize >= 0 && unpackedSize <= SMALL;
+    }
+
     private Optional<Bytes> small(boolean opensZstd) throws IOException {
-        if (unpackedSize < 0 || unpackedSize > SMALL) {
+        if (!isSmall()) {
             return Optional.empty();
         }
         return opensZstd && entry.compression() == CodeEntry.Compression.ZSTD
@@ -78,11 +83,17 @@ record Payload(CodeEntry entry, Bytes bytes, long unpackedSize, int formatVersio
     }
 
     private boolean ptxHasKernels(boolean opensZstd) throws IOException {
-        Optional<Bytes> contents = small(opensZstd);
-        if (contents.isEmpty()) {
-            return unpackedSize > LARGEST_EMPTY_PTX;
+        // The first function is nearly always near the beginning, and cuFFT has tens of thousands of these.
+        Optional<Bytes> beginning = isSmall() ? unpack(PTX_BEGINNING) : Optional.empty();
+        if (beginning.isPresent() && hasFunction(beginning.get())) {
+            return true;
         }
-        String text = contents.get().peekText(0, SMALL);
+        Optional<Bytes> contents = small(opensZstd);
+        return contents.isPresent() ? hasFunction(contents.get()) : unpackedSize > LARGEST_EMPTY_PTX;
+    }
+
+    private static boolean hasFunction(Bytes ptx) throws IOException {
+        String text = ptx.peekText(0, SMALL);
         return text.contains(".entry") || text.contains(".func");
     }
 

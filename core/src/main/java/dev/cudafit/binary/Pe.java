@@ -46,12 +46,12 @@ final class Pe implements HostCode {
 
     private void readSection(ByteBuffer row, Strings names) throws IOException {
         String name = ISO_8859_1.decode(row.slice(0, 8)).toString().replace("\0", "");
-        if (!isImage()) {
-            String whole =
-                    name.matches("/\\d+") ? names.at(coff.namesAt() + Integer.parseInt(name.substring(1))) : name;
-            // What follows a dollar sign only orders the parts of one section.
-            name = whole.split("\\$", 2)[0];
+        // Microsoft's linker cuts long names in images, but GNU's keeps them.
+        if (name.matches("/\\d+") && coff.namesAt() != 0 && (!isImage() || coff.namesAt() < file.size())) {
+            name = names.at(coff.namesAt() + Integer.parseInt(name.substring(1)));
         }
+        // What follows a dollar sign only orders the parts of one section.
+        name = isImage() ? name : name.split("\\$", 2)[0];
         long offset = Integer.toUnsignedLong(row.getInt(20));
         long storedSize = Integer.toUnsignedLong(row.getInt(16));
         if (offset != 0 && storedSize != 0) {

@@ -35,6 +35,7 @@ final class PeLinks {
                 List.of(),
                 List.of(),
                 Optional.empty(),
+                false,
                 false);
     }
 

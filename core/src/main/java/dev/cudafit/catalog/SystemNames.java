@@ -11,7 +11,11 @@ public enum SystemNames {
     /** The C and C++ runtimes of Linux. */
     BASE_LIBRARY,
     WINDOWS_LIBRARY,
-    /** In the process already, or resolved without a file. */
+    /** Windows resolves it without a file. */
+    API_SET,
+    /** Windows takes it only from System32. */
+    KNOWN_DLL,
+    /** In the process already. */
     HOST_LIBRARY,
     /** Exported by the interpreter or virtual machine that loads an extension. */
     HOST_SYMBOL;

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
  * @param delayed DLLs that Windows loads at the first call
  * @param interpreter the loader that an ELF program names
  * @param skipsDefaultFolders the file was linked with {@code -z nodefaultlib}
+ * @param wantsExecutableStack it says so, or is for x86-64 and says nothing
  */
 public record Linkage(
         Optional<String> soname,
@@ -19,9 +20,10 @@ public record Linkage(
         List<String> rpath,
         List<String> runpath,
         Optional<String> interpreter,
-        boolean skipsDefaultFolders) {
+        boolean skipsDefaultFolders,
+        boolean wantsExecutableStack) {
     public static final Linkage NONE =
-            new Linkage(Optional.empty(), List.of(), List.of(), List.of(), List.of(), Optional.empty(), false);
+            new Linkage(Optional.empty(), List.of(), List.of(), List.of(), List.of(), Optional.empty(), false, false);
 
     public List<String> allNeeded() {
         return Stream.concat(needed.stream(), delayed.stream()).distinct().toList();

@@ -13,6 +13,7 @@ public enum FindingCode {
     LIBRARY_MISSING(Question.LOADING),
     SYMBOL_MISSING(Question.LOADING),
     COMPANION_MISSING(Question.LOADING),
+    EXECUTABLE_STACK(Question.LOADING),
     LOADING_UNKNOWN(Question.LOADING),
 
     LOAD_FAILED(Question.LOADING),

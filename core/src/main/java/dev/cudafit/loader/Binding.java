@@ -3,6 +3,7 @@ package dev.cudafit.loader;
 import dev.cudafit.catalog.SystemNames;
 import dev.cudafit.facts.Exports;
 import dev.cudafit.facts.Symbols;
+import dev.cudafit.model.FilePath;
 import dev.cudafit.model.Once;
 import dev.cudafit.model.Platform;
 import java.util.ArrayList;
@@ -77,12 +78,25 @@ public record Binding(Mapped consumer, Optional<Mapped> provider, List<String> m
         List<String> settled = file.located().nvidiaName().isPresent()
                 ? needed.stream().filter(SystemNames.BASE_LIBRARY::has).toList()
                 : List.of();
-        if (SystemNames.BASE_LIBRARY.has(file.name()) || (!needed.isEmpty() && settled.equals(needed))) {
+        if (SystemNames.BASE_LIBRARY.has(file.name())
+                ? !isPartOfAnotherGlibc(file)
+                : !needed.isEmpty() && settled.equals(needed)) {
             return List.of();
         }
         return file.located().symbols().map(Symbols::imports).orElse(List.of()).stream()
                 .filter(wanted -> !settled.contains(wanted.library().orElse("")))
                 .toList();
+    }
+
+    /** The parts of glibc also call each other through a private version, whose symbols change with each release. */
+    private static boolean isPartOfAnotherGlibc(Mapped file) {
+        FilePath folder = file.located().file().realPath().parent();
+        return file.located().symbolVersions().stream()
+                .flatMap(symbols -> symbols.neededVersions().entrySet().stream())
+                .filter(needs -> needs.getValue().contains("GLIBC_PRIVATE"))
+                .flatMap(needs -> provider(file, needs.getKey()).stream())
+                .anyMatch(provider ->
+                        !provider.located().file().realPath().parent().equals(folder));
     }
 
     /** Those of some imports that name a library, and that this copy of it lacks. */
@@ -96,6 +110,13 @@ public record Binding(Mapped consumer, Optional<Mapped> provider, List<String> m
                         .isPresent())
                 .map(Symbols.Import::name)
                 .toList();
+    }
+
+    /** Whether the consumer reaches its provider through one of these. */
+    public boolean isThrough(Set<Request> requests) {
+        return consumer.requests().stream()
+                .anyMatch(
+                        request -> requests.contains(request) && request.found().equals(provider));
     }
 
     /** The libraries whose symbols are not known, so that a missing one could go unnoticed. */

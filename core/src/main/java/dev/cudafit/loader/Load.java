@@ -21,19 +21,27 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One process, simulated: what is mapped once a file has been loaded, and what is missing. */
 public final class Load {
+    /** Every interpreter links to these, and extensions rely on that. Before glibc 2.34 the last two held functions of their own. */
+    private static final List<String> OF_EVERY_HOST =
+            List.of("libc.so.6", "libm.so.6", "libdl.so.2", "libpthread.so.0");
+
     private final Machine machine;
     private final SearchOrder order;
+    private final Hosting hosting;
     private final Bundle bundle;
     private final Map<String, Mapped> byName;
     private final List<Mapped> all = new ArrayList<>();
+    private final List<Mapped> preloaded = new ArrayList<>();
     private final Deque<Mapped> pending = new ArrayDeque<>();
     private Optional<Mapped> main = Optional.empty();
     private @Nullable Mapped root;
+    private int mappedAtStart;
 
     /** What starts, or opens, the file. */
     public enum Hosting {
@@ -44,8 +52,9 @@ public final class Load {
         DLOPEN
     }
 
-    private Load(Machine machine, Bundle bundle) {
+    private Load(Machine machine, Hosting hosting, Bundle bundle) {
         this.machine = machine;
+        this.hosting = hosting;
         this.order = new SearchOrder(machine);
         this.bundle = bundle;
         this.byName = machine.platform().isWindows() ? new TreeMap<>(String.CASE_INSENSITIVE_ORDER) : new HashMap<>();
@@ -57,13 +66,11 @@ public final class Load {
 
     /** {@code earlier} are loaded first, each by its path. */
     public static Load of(Machine machine, List<Located> earlier, Located file, Hosting hosting, Bundle bundle) {
-        Load load = new Load(machine, bundle);
+        Load load = new Load(machine, hosting, bundle);
         if (hosting == Hosting.PROGRAM) {
             load.root = load.start(Optional.of(file)).orElseThrow();
         } else {
-            Optional<FilePath> java = machine.loader()
-                    .java()
-                    .filter(any -> hosting == Hosting.JVM && !machine.platform().isWindows());
+            Optional<FilePath> java = machine.loader().java().filter(any -> hosting == Hosting.JVM);
             load.start(java.flatMap(launcher -> Located.on(machine, launcher)));
             java.flatMap(launcher -> Located.on(machine, LoaderSetup.jvmOf(launcher)))
                     .ifPresent(load::open);
@@ -76,7 +83,7 @@ public final class Load {
 
     /** The file that a program with no search paths of its own gets for a name. */
     public static Optional<Located> plainChoice(Machine machine, String name) {
-        Load load = new Load(machine, Bundle.NONE);
+        Load load = new Load(machine, Hosting.DLOPEN, Bundle.NONE);
         load.preload();
         return load.choiceOf(name);
     }
@@ -107,11 +114,34 @@ public final class Load {
         return Collections.unmodifiableList(all);
     }
 
+    public Hosting hosting() {
+        return hosting;
+    }
+
+    /** What the process holds before it opens anything. */
+    public List<Mapped> atStart() {
+        return all().subList(0, mappedAtStart);
+    }
+
     /** The file and all that it needs or opens, breadth first. */
     public List<Mapped> closure() {
-        List<Mapped> closure = new ArrayList<>(List.of(root()));
+        return reached(List.of(root()), request -> true);
+    }
+
+    /** The requests that Windows makes only at a first call, which may never come. */
+    public List<Request> delayed() {
+        List<Mapped> certain = reached(List.of(root()), request -> request.manner() != Request.Manner.DELAYED);
+        return closure().stream()
+                .flatMap(file -> file.requests.stream())
+                .filter(request -> request.manner() == Request.Manner.DELAYED || !certain.contains(request.by()))
+                .toList();
+    }
+
+    private static List<Mapped> reached(List<Mapped> roots, Predicate<Request> isFollowed) {
+        List<Mapped> closure = new ArrayList<>(roots);
         for (int i = 0; i < closure.size(); i++) {
             closure.get(i).requests.stream()
+                    .filter(isFollowed)
                     .flatMap(request -> request.found().stream())
                     .filter(not(closure::contains))
                     .forEach(closure::add);
@@ -119,9 +149,11 @@ public final class Load {
         return closure;
     }
 
-    /** Every request of the closure that did not find a library. */
+    /** Every request that did not find a library, of the closure and of preloads, which stop a program just as well. */
     public List<Request> unmet() {
-        return closure().stream()
+        List<Mapped> roots =
+                Stream.concat(Stream.of(root()), preloaded.stream()).distinct().toList();
+        return reached(roots, request -> true).stream()
                 .flatMap(file -> file.requests.stream())
                 .filter(request -> request.found().isEmpty())
                 .toList();
@@ -131,22 +163,34 @@ public final class Load {
     private Optional<Mapped> start(Optional<Located> program) {
         main = program.map(file ->
                 map(file, Step.NAMED, Optional.empty(), file.file().realPath().parent()));
-        // The usual interpreter comes with the C library. One from a Nix store or a sysroot may well be absent.
-        main.ifPresent(file -> file.linkage()
-                .interpreter()
-                .filter(path -> !path.matches("/lib(64)?/ld-linux[^/]*"))
-                .ifPresent(path -> request(file, List.of(path), path, Request.Manner.LINKED)));
+        main.ifPresent(file -> file.linkage().interpreter().ifPresent(path -> mapInterpreter(file, path)));
         preload();
         if (main.isEmpty() && !machine.platform().isWindows()) {
-            search("libc.so.6", Optional.empty());
+            OF_EVERY_HOST.forEach(name -> search(name, Optional.empty()));
         }
         drain();
+        mappedAtStart = all.size();
         return main;
+    }
+
+    /** The usual one comes with the C library, and is taken for granted. One from a Nix store or a sysroot may well be absent. */
+    private void mapInterpreter(Mapped program, String path) {
+        if (path.matches("/lib(64)?/ld-linux[^/]*")) {
+            Located.on(machine, FilePath.parse(path))
+                    .filter(this::fitsMachine)
+                    .ifPresent(file -> take(path, file, Step.NAMED, main));
+        } else {
+            request(program, List.of(path), path, Request.Manner.LINKED);
+        }
     }
 
     /** A preload that is not found is only a warning. */
     private void preload() {
-        machine.loader().preloads(machine.environment()).forEach(name -> search(name, main));
+        for (String name : machine.loader().preloads(machine.environment())) {
+            if (search(name, main) instanceof Request.Found found) {
+                preloaded.add(found.library());
+            }
+        }
     }
 
     private Mapped open(Located file) {
@@ -218,7 +262,11 @@ public final class Load {
         if (loaded != null) {
             return new Request.Found(loaded);
         }
-        Optional<Located> packed = by.flatMap(file -> bundle.packed(name, file.located()));
+        if (machine.platform().isWindows() && SystemNames.API_SET.has(name)) {
+            return new Request.Assumed();
+        }
+        Optional<Located> packed =
+                by.filter(any -> !order.isSystemsOwn(name)).flatMap(file -> bundle.packed(name, file.located()));
         if (packed.isPresent()) {
             return take(name, packed.get(), Step.BUNDLE, by);
         }
@@ -278,7 +326,11 @@ public final class Load {
         Mapped mapped = new Mapped(file, step, by, origin);
         all.add(mapped);
         // Windows' own DLLs forward calls to each other in ways that their tables do not show.
-        if (!machine.platform().isWindows() || step != Step.DEFAULT_FOLDER) {
+        if (!machine.platform().isWindows()
+                || step != Step.DEFAULT_FOLDER
+                || file.nvidiaName()
+                        .filter(name -> name.library().role() != Library.Role.DRIVER)
+                        .isPresent()) {
             pending.add(mapped);
         }
         (machine.platform().isWindows()

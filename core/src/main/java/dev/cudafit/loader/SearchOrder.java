@@ -2,6 +2,7 @@ package dev.cudafit.loader;
 
 import static java.util.function.Predicate.not;
 
+import dev.cudafit.catalog.SystemNames;
 import dev.cudafit.facts.Linkage;
 import dev.cudafit.machine.Disk;
 import dev.cudafit.machine.LoaderSetup;
@@ -78,6 +79,11 @@ record SearchOrder(Machine machine, LoaderSetup setup, List<String> libraryPath)
                 step);
     }
 
+    /** Windows takes it from its own folder, whatever copy lies elsewhere. */
+    boolean isSystemsOwn(String name) {
+        return machine.platform().isWindows() && SystemNames.KNOWN_DLL.has(name);
+    }
+
     /** The safe search order, with the folder of the first file as the application's. NVIDIA's DLLs look beside themselves. */
     private List<Probe> windows(String name, Optional<Mapped> by, Optional<Mapped> main) {
         List<Probe> probes = new ArrayList<>();
@@ -86,6 +92,7 @@ record SearchOrder(Machine machine, LoaderSetup setup, List<String> libraryPath)
             first = first.get().parent();
         }
         Stream.concat(main.stream(), first.stream())
+                .filter(any -> !isSystemsOwn(name))
                 .forEach(file -> probes.add(
                         new Probe(file.located().disk(), file.origin().resolve(name), Step.OWN_FOLDER)));
         setup.defaultFolders()

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * @param cache the entries of ld.so.cache for the machine's processor
  * @param defaultFolders on Windows, the system folders
  * @param preload the contents of ld.so.preload
- * @param java the launcher that loads the natives of a jar, whose RPATH they inherit
+ * @param java the launcher that loads the natives of a jar. They inherit its RPATH, or on Windows its folder
  */
 public record LoaderSetup(
         Libc libc,
@@ -41,7 +41,9 @@ public record LoaderSetup(
     }
 
     public static FilePath jvmOf(FilePath launcher) {
-        return launcher.parent().parent().resolve("lib/server/libjvm.so");
+        return launcher.drive().isEmpty()
+                ? launcher.parent().parent().resolve("lib/server/libjvm.so")
+                : launcher.parent().resolve("server/jvm.dll");
     }
 
     /** What is loaded into every process before its own libraries. */

@@ -1,5 +1,7 @@
 package dev.cudafit.rules;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.cudafit.catalog.Components;
 import dev.cudafit.catalog.LibraryName;
 import dev.cudafit.catalog.SystemNames;
@@ -42,6 +44,10 @@ record LoadingRule(Machine machine, GpuSetup setup) {
         List<Request> unmet = attempts.stream()
                 .flatMap(attempt -> attempt.load().unmet().stream())
                 .toList();
+        Set<Request> delayed = attempts.stream()
+                .filter(any -> machine.platform().isWindows())
+                .flatMap(attempt -> attempt.load().delayed().stream())
+                .collect(toSet());
         Map<List<Object>, Binding> bindings = new LinkedHashMap<>();
         for (Attempt attempt : attempts) {
             for (Binding binding :
@@ -53,17 +59,21 @@ record LoadingRule(Machine machine, GpuSetup setup) {
                                 .disk()
                                 .driverLibrary(culprit.located().file().realPath())
                                 .isStub()) {
-                    bindings.putIfAbsent(
+                    bindings.merge(
                             List.of(
                                     culprit.located().file().realPath(),
                                     binding.provider().isPresent()),
-                            binding);
+                            binding,
+                            (first, second) -> first.isThrough(delayed) ? second : first);
                 }
             }
         }
         return Stream.of(
-                        new MissingLibraryRule(machine, setup).judge(unmet),
-                        bindings.values().stream().map(new MissingSymbolRule(machine)::describe),
+                        new MissingLibraryRule(machine, setup).judge(unmet, delayed),
+                        bindings.values().stream()
+                                .map(binding ->
+                                        new MissingSymbolRule(machine).describe(binding, binding.isThrough(delayed))),
+                        new ExecutableStackRule(machine).judge(attempts.stream().map(Attempt::load)),
                         unchecked(attempts, unmet).stream())
                 .flatMap(findings -> findings);
     }

@@ -24,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Names that the loader cannot satisfy. Those with one cure share a finding. */
@@ -31,7 +32,7 @@ record MissingLibraryRule(Machine machine, GpuSetup setup) {
     /** Requests with the same cure, which is a folder off the path, or to install NVIDIA's libraries, or others. */
     private record Cure(boolean isCompanion, boolean isLazy, Optional<FilePath> folder, boolean isNvidias) {}
 
-    Stream<Diagnostic> judge(List<Request> unmet) {
+    Stream<Diagnostic> judge(List<Request> unmet, Set<Request> delayed) {
         Map<Cure, Map<String, Request>> missing = new LinkedHashMap<>();
         List<Diagnostic> findings = new ArrayList<>();
         for (Request request : unmet) {
@@ -45,13 +46,15 @@ record MissingLibraryRule(Machine machine, GpuSetup setup) {
             if (request.answer() instanceof Request.Missing) {
                 Cure cure = new Cure(
                         request.manner() == Request.Manner.COMPANION,
-                        request.manner() == Request.Manner.DELAYED,
+                        delayed.contains(request),
                         offPath(request).map(file -> file.path().parent()),
                         Libraries.recognise(request.name()).isPresent());
                 missing.computeIfAbsent(cure, any -> new LinkedHashMap<>()).putIfAbsent(request.name(), request);
             } else if (request.answer() instanceof Request.Broken broken) {
                 findings.add(FindingCode.LIBRARY_MISSING
-                        .incompatible("the first " + request.name() + " on the loader's path is not a library")
+                        .of(
+                                delayed.contains(request) ? Verdict.UNSUPPORTED : Verdict.INCOMPATIBLE,
+                                "the first " + request.name() + " on the loader's path is not a library")
                         .found(broken.file().path().tidied() + ": "
                                 + broken.file().file().fault().orElseThrow())
                         .fix("replace or remove that file"));

@@ -14,21 +14,25 @@ import dev.cudafit.machine.Identity;
 import dev.cudafit.machine.Machine;
 import dev.cudafit.model.Shell;
 import dev.cudafit.model.Words;
+import dev.cudafit.result.Verdict;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Words the finding for symbols that the process lacks, with the copy that hid a better one. */
 record MissingSymbolRule(Machine machine) {
-    Diagnostic describe(Binding binding) {
+    Diagnostic describe(Binding binding, boolean isDelayed) {
         Optional<Mapped> provider = binding.provider().or(() -> suspect(binding));
         String what = (binding.areVersions() ? "version " : "") + Words.some(binding.missing(), 2);
         Diagnostic finding = FindingCode.SYMBOL_MISSING
-                .incompatible(binding.consumer().name() + " needs " + what
-                        + provider.map(library -> ", which the " + library.name() + " that is loaded lacks")
-                                .orElse(", which no library defines"))
+                .of(
+                        isDelayed ? Verdict.UNSUPPORTED : Verdict.INCOMPATIBLE,
+                        binding.consumer().name() + " needs " + what
+                                + provider.map(library -> ", which the " + library.name() + " that is loaded lacks")
+                                        .orElse(", which no library defines"))
                 .found(binding.consumer().located().describe());
         if (!binding.areVersions() && !machine.platform().isWindows()) {
-            finding = finding.note("a JVM binds lazily, so it starts, and ends with status 127 at the first such call");
+            finding = finding.note(
+                    "a JVM or program that binds functions lazily starts, and ends with status 127 at the first such call");
         }
         return provider.isEmpty()
                 ? finding.fix("link the file to the library that defines " + what)

@@ -68,7 +68,11 @@ final class LoaderSurvey {
     /** They are compiled into the loader; a distribution's layout shows which set it has. */
     private static List<String> defaultFolders(Platform platform, Root root) {
         String multiarch = "/lib/" + platform.multiarch();
-        if (root.exists(multiarch) || root.exists("/usr" + multiarch)) {
+        // A package that was made for Debian leaves its folder on other systems too.
+        boolean isDebian = root.exists("/usr/lib64/libc.so.6") || root.exists("/lib64/libc.so.6")
+                ? root.exists(multiarch + "/libc.so.6") || root.exists("/usr" + multiarch + "/libc.so.6")
+                : root.exists(multiarch) || root.exists("/usr" + multiarch);
+        if (isDebian) {
             return List.of(multiarch, "/usr" + multiarch, "/lib", "/usr/lib");
         }
         return root.exists("/usr/lib64") || root.exists("/lib64")

@@ -128,6 +128,7 @@ final class Recorder {
         Stream<FilePath> roots = Stream.of(
                         machine.frameworks().stream().map(Framework::library),
                         loader.java().stream().flatMap(java -> Stream.of(java, LoaderSetup.jvmOf(java))),
+                        root.glob(FilePath.ROOT, "lib*/ld-linux*").stream(),
                         loader.preloads(machine.environment()).stream()
                                 .filter(name -> name.contains("/"))
                                 .map(loader.workingFolder()::resolve))

@@ -68,6 +68,7 @@ class BinaryReaderTest {
                         List.of("/a", "$ORIGIN"),
                         List.of("/b"),
                         Optional.empty(),
+                        false,
                         false));
         assertThat(symbols.imports()).map(String::valueOf).containsExactly("libc.so.6!memcpy@GLIBC_2.14", "!plain@");
         assertThat(Stream.of("k", "j", "plain").filter(symbols::defines)).containsExactly("k", "j");

@@ -13,13 +13,15 @@ import java.util.stream.Stream;
 
 /** Builds an ELF shared library or program with the tables that cudafit reads. It cannot be loaded. */
 public final class ElfFile {
-    private static final int FIRST_SECTION = 64 + 3 * 56;
+    private static final int FIRST_SECTION = 64 + 4 * 56;
 
     private final Map<String, byte[]> sections = new LinkedHashMap<>();
     private final List<Map.Entry<Integer, String>> names = new ArrayList<>();
     private final List<String> exports = new ArrayList<>();
     private final Map<String, String> imports = new LinkedHashMap<>();
     private int machine = 62;
+    private int stackType = 0x6474e551;
+    private int stackFlags = 6;
 
     public static ElfFile library(String soname) {
         return new ElfFile().named(14, soname);
@@ -35,6 +37,17 @@ public final class ElfFile {
 
     public ElfFile arm() {
         machine = 183;
+        return this;
+    }
+
+    public ElfFile executableStack() {
+        stackFlags = 7;
+        return this;
+    }
+
+    /** As some old linkers and assemblers leave it. */
+    public ElfFile silentOnStack() {
+        stackType = 0;
         return this;
     }
 
@@ -158,13 +171,14 @@ public final class ElfFile {
                 .u32(0)
                 .u16(64)
                 .u16(56)
-                .u16(3)
+                .u16(4)
                 .u16(64)
                 .u16(all.size() + 2)
                 .u16(all.size() + 1);
         segment(header, 1, 0, tableAt);
         segment(header, 2, dynamicAt, dynamic.size());
         segment(header, 3, offsets.getOrDefault(".interp", 0), all.getOrDefault(".interp", new byte[0]).length);
+        header.u32(stackType).u32(stackFlags).padTo(FIRST_SECTION);
         System.arraycopy(header.toBytes(), 0, file, 0, FIRST_SECTION);
         return file;
     }

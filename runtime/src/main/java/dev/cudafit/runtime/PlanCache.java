@@ -27,7 +27,17 @@ import java.util.zip.CRC32;
  */
 final class PlanCache {
     private static final List<String> SETTINGS = List.of(
-            "CUD", "NCCL_", "LD_", "PATH", "HOME", "PYTHON", "VIRTUAL_ENV", "UV_PROJECT", "CONDA_PREFIX", "JAVA_HOME");
+            "CUD",
+            "NCCL_",
+            "LD_",
+            "GLIBC_",
+            "PATH",
+            "HOME",
+            "PYTHON",
+            "VIRTUAL_ENV",
+            "UV_PROJECT",
+            "CONDA_PREFIX",
+            "JAVA_HOME");
     private static final Path BOOT = Path.of("/proc/sys/kernel/random/boot_id");
     private static final Path MODULE = Path.of("/proc/driver/nvidia/version");
     private static final int RECORDS = 256;
