@@ -85,7 +85,7 @@ public final class Bytes {
         return ByteBuffer.wrap(peekArray(offset, length)).order(ByteOrder.LITTLE_ENDIAN);
     }
 
-    private byte[] peekArray(long offset, int length) throws IOException {
+    byte[] peekArray(long offset, int length) throws IOException {
         return slice(offset, Math.min(length, Math.max(0, size - offset)), "a field")
                 .toArray("a field");
     }

@@ -3,8 +3,7 @@ package dev.cudafit.binary;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Optional;
@@ -15,8 +14,7 @@ import java.util.stream.Stream;
  * longer the shortest string, the less it looks at.
  */
 public final class Search {
-    private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final int CHUNK = 256 << 10;
+    private static final int CHUNK = 128 << 10;
     private static final int HASH_BITS = 14;
 
     private final Bytes bytes;
@@ -25,22 +23,26 @@ public final class Search {
     private final int longest;
     private final boolean[] sampled = new boolean[1 << HASH_BITS];
     private final byte[] chunk;
+    /** The chunk again. Until the optimising compiler has run, an array is several times faster than a view. */
+    private final int[] words;
+
     private long chunkStart;
     private int chunkLength;
 
     /** Where a string begins, and its index among those searched for. */
     public record Hit(long offset, int needle) {}
 
-    /** Each needle has a character for each byte, and four at least. */
+    /** Each needle has a character for each byte, and seven at least, so that it covers an aligned word. */
     public Search(Bytes bytes, String... needles) {
         this.bytes = bytes;
         this.needles = Stream.of(needles).map(text -> text.getBytes(ISO_8859_1)).toArray(byte[][]::new);
-        this.stride = Stream.of(needles).mapToInt(String::length).min().orElseThrow() - 3;
+        this.stride = (Stream.of(needles).mapToInt(String::length).min().orElseThrow() - 3) & -Integer.BYTES;
         this.longest = Stream.of(needles).mapToInt(String::length).max().orElseThrow();
         this.chunk = new byte[(int) Math.min(CHUNK, bytes.size())];
+        this.words = new int[chunk.length / Integer.BYTES];
         for (byte[] needle : this.needles) {
             for (int shift = 0; shift < stride; shift++) {
-                sampled[hash(needle, shift)] = true;
+                sampled[hash(view(needle).getInt(shift))] = true;
             }
         }
     }
@@ -52,6 +54,7 @@ public final class Search {
             if (position < chunkStart || position >= endOfStarts()) {
                 chunkStart = position;
                 chunkLength = bytes.fill(chunk, position);
+                view(chunk).asIntBuffer().get(words, 0, chunkLength / Integer.BYTES);
             }
             Optional<Hit> hit = inChunk((int) (position - chunkStart), (int) (endOfStarts() - chunkStart));
             if (hit.isPresent()) {
@@ -69,10 +72,14 @@ public final class Search {
     }
 
     private Optional<Hit> inChunk(int first, int end) {
-        int last = chunkLength - Integer.BYTES;
-        for (int at = nextSample(first + stride - 1, last); at <= last; at = nextSample(at + stride, last)) {
+        int count = chunkLength / Integer.BYTES;
+        int step = stride / Integer.BYTES;
+        for (int word = nextSample((first + stride - 1) / Integer.BYTES, step, count);
+                word < count;
+                word = nextSample(word + step, step, count)) {
+            int at = word * Integer.BYTES;
             // A sample that passes is mostly a common word, such as a fatbin's version and header size.
-            for (int start = at - stride + 1; start <= at && start < end; start++) {
+            for (int start = Math.max(first, at - stride + 1); start <= at && start < end; start++) {
                 for (int index = 0; index < needles.length; index++) {
                     if (chunk[start] == needles[index][0] && matches(needles[index], start)) {
                         return Optional.of(new Hit(chunkStart + start, index));
@@ -85,19 +92,19 @@ public final class Search {
 
     /** Four samples share a branch, since nearly all miss. */
     @SuppressWarnings("ShortCircuitBoolean")
-    private int nextSample(int from, int last) {
-        byte[] data = chunk;
+    private int nextSample(int from, int step, int count) {
+        int[] data = words;
         boolean[] wanted = sampled;
-        int step = stride;
         int at = from;
-        while (at + 3 * step <= last
-                && !(wanted[hash(data, at)]
-                        | wanted[hash(data, at + step)]
-                        | wanted[hash(data, at + 2 * step)]
-                        | wanted[hash(data, at + 3 * step)])) {
+        int lastOfFour = count - 3 * step;
+        while (at < lastOfFour
+                && !(wanted[hash(data[at])]
+                        | wanted[hash(data[at + step])]
+                        | wanted[hash(data[at + 2 * step])]
+                        | wanted[hash(data[at + 3 * step])])) {
             at += 4 * step;
         }
-        while (at <= last && !wanted[hash(data, at)]) {
+        while (at < count && !wanted[hash(data[at])]) {
             at += step;
         }
         return at;
@@ -108,7 +115,11 @@ public final class Search {
         return end <= chunkLength && Arrays.equals(chunk, start, end, needle, 0, needle.length);
     }
 
-    private static int hash(byte[] array, int at) {
-        return ((int) WORD.get(array, at) * 0x9E3779B1) >>> (Integer.SIZE - HASH_BITS);
+    private static ByteBuffer view(byte[] array) {
+        return ByteBuffer.wrap(array).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    private static int hash(int word) {
+        return (word * 0x9E3779B1) >>> (Integer.SIZE - HASH_BITS);
     }
 }

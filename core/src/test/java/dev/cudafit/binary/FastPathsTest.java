@@ -11,6 +11,7 @@ import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -36,15 +37,19 @@ class FastPathsTest {
 
     @Test
     void samplingMissesNoMatch() throws IOException {
-        int size = (256 << 10) + 60;
-        for (int offset : IntStream.concat(IntStream.range(0, 50), IntStream.rangeClosed(size - 100, size - 8))
-                .toArray()) {
-            byte[] contents = new byte[size];
-            System.arraycopy(Ptx.SIGNATURE.getBytes(ISO_8859_1), 0, contents, offset, 8);
-            Search search = new Search(Bytes.of(contents), Fatbin.SIGNATURE, Ptx.SIGNATURE);
+        int size = (128 << 10) + 61;
+        for (String needle : List.of("release", Ptx.SIGNATURE, "NCCL version ", "Cuda compilation tools, release ")) {
+            for (int offset : IntStream.concat(
+                            IntStream.range(0, 50), IntStream.rangeClosed(size - 150, size - needle.length()))
+                    .toArray()) {
+                byte[] contents = new byte[size];
+                System.arraycopy(needle.getBytes(ISO_8859_1), 0, contents, offset, needle.length());
+                Search search = new Search(Bytes.of(contents), "a needle that is longer than the others", needle);
 
-            assertThat(search.next(0)).contains(new Search.Hit(offset, 1));
-            assertThat(search.next(offset + 1L)).isEmpty();
+                assertThat(search.next(0)).contains(new Search.Hit(offset, 1));
+                assertThat(search.next(offset)).contains(new Search.Hit(offset, 1));
+                assertThat(search.next(offset + 1L)).isEmpty();
+            }
         }
     }
 
