@@ -11,6 +11,7 @@ import dev.cudafit.model.Version;
 import dev.cudafit.model.Words;
 import dev.cudafit.result.ComponentKind;
 import dev.cudafit.result.Verdict;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,15 +32,18 @@ public record CoherenceRule(Set<String> includes, boolean trustsNeighbours) {
     /** Of the findings between two packages, the worst stands for the rest. */
     public Stream<Diagnostic> judge(List<Part> parts) {
         Map<List<String>, Diagnostic> byPackages = new LinkedHashMap<>();
+        LinkGraph graph = new LinkGraph(parts);
         for (int later = 1; later < parts.size(); later++) {
-            for (Part earlier : parts.subList(0, later)) {
-                List<String> packages = Stream.of(earlier, parts.get(later))
-                        .map(part -> part.cudaPackage().name())
-                        .sorted()
-                        .toList();
-                judge(earlier, parts.get(later), parts)
+            BitSet connected = graph.connectedTo(later);
+            for (int earlier = 0; earlier < later; earlier++) {
+                Part one = parts.get(earlier);
+                Part other = parts.get(later);
+                judge(one, other, connected.get(earlier))
                         .ifPresent(finding -> byPackages.merge(
-                                packages,
+                                Stream.of(one, other)
+                                        .map(part -> part.cudaPackage().name())
+                                        .sorted()
+                                        .toList(),
                                 finding,
                                 (first, next) -> next.verdict().compareTo(first.verdict()) > 0 ? next : first));
             }
@@ -49,11 +53,11 @@ public record CoherenceRule(Set<String> includes, boolean trustsNeighbours) {
                 parts.stream().flatMap(part -> overlap(part).stream()).distinct());
     }
 
-    private Optional<Diagnostic> judge(Part one, Part other, List<Part> all) {
+    private Optional<Diagnostic> judge(Part one, Part other, boolean isLinked) {
         if (one.realPath().equals(other.realPath())) {
             return Optional.empty();
         }
-        return switch (Relation.of(one, other, all)) {
+        return switch (Relation.of(one, other, isLinked)) {
             case SIBLINGS -> siblings(one, other);
             case SEPARATE_RELEASE ->
                 byToolkit(

@@ -86,8 +86,8 @@ public final class Doctor {
 
     private Diagnosis diagnose(boolean needsGpu) {
 
-        Map<Framework, List<Diagnostic>> frameworks = new LinkedHashMap<>();
-        machine.frameworks().forEach(framework -> frameworks.put(framework, judge(framework)));
+        Map<FilePath, List<Diagnostic>> frameworks = new LinkedHashMap<>();
+        machine.frameworks().forEach(framework -> frameworks.put(framework.library(), judge(framework)));
         List<Copy> libraries = selection.copies().stream()
                 .filter(copy -> loads.containsKey(copy.id()) && !copy.id().equals(Components.CUDART))
                 .toList();

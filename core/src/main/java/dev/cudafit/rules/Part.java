@@ -57,22 +57,28 @@ public record Part(ComponentId id, FilePath path, FilePath realPath, Identity id
         return cudaPackage().versioning() == CudaPackage.Versioning.APART;
     }
 
-    /** The name by which this links to the other's library, of whatever major. */
-    Optional<String> linkTo(Part other) {
+    /** NVIDIA's libraries among those that it needs. */
+    List<LibraryName> links() {
         return file.stream()
                 .flatMap(located -> located.file().linkage().allNeeded().stream())
-                .filter(name -> Libraries.recognise(name)
-                        .filter(known -> known.id().equals(other.id))
-                        .isPresent())
+                .flatMap(name -> Libraries.recognise(name).stream())
+                .toList();
+    }
+
+    /** The name by which this links to the other's library, of whatever major. */
+    Optional<String> linkTo(Part other) {
+        return links().stream()
+                .filter(name -> name.id().equals(other.id))
+                .map(LibraryName::fileName)
                 .findFirst();
     }
 
-    boolean loads(Part other) {
-        return linkTo(other)
-                .flatMap(Libraries::recognise)
-                .map(Part::majorOf)
-                .filter(major -> major.isEmpty() || other.sonameMajor().isEmpty() || major.equals(other.sonameMajor()))
-                .isPresent();
+    /** Whether it is that library, and not of another major. */
+    boolean serves(LibraryName needed) {
+        return needed.id().equals(id)
+                && (majorOf(needed).isEmpty()
+                        || sonameMajor().isEmpty()
+                        || majorOf(needed).equals(sonameMajor()));
     }
 
     Optional<Integer> sonameMajor() {

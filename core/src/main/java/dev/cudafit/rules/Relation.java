@@ -2,8 +2,6 @@ package dev.cudafit.rules;
 
 import dev.cudafit.catalog.Components;
 import dev.cudafit.result.ComponentKind;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -22,8 +20,8 @@ enum Relation {
     private static final Set<String> COMPILER_PACKAGES = Set.of("nvcc", "nvvm");
     private static final Set<String> USED_BY_SEPARATE_RELEASES = Set.of("cudart", "cublas", "nvrtc");
 
-    /** {@code all} holds both, and the libraries through which they may be connected. */
-    static Relation of(Part one, Part other, List<Part> all) {
+    /** {@code isLinked} says whether they are connected in the {@link LinkGraph} of their set. */
+    static Relation of(Part one, Part other, boolean isLinked) {
         if (one.cudaPackage().isDriver() || other.cudaPackage().isDriver()) {
             return INDEPENDENT;
         }
@@ -44,7 +42,7 @@ enum Relation {
         if (!areLibraries) {
             return isOnePackage || isCompanion(one, other) || isCompanion(other, one) ? COMPANIONS : INDEPENDENT;
         }
-        boolean isLinked = isAmong(other, connected(one, all));
+
         if (one.isApart() || other.isApart()) {
             return isLinked
                             || Stream.of(one, other)
@@ -65,26 +63,5 @@ enum Relation {
         return one.id().kind() == ComponentKind.HEADERS
                 ? compiles || other.id().equals(Components.NVRTC)
                 : compiles && one.id().equals(Components.NVCC);
-    }
-
-    /** A separate release serves every minor, so it does not tie the libraries that it links to. */
-    private static List<Part> connected(Part start, List<Part> all) {
-        List<Part> reached = new ArrayList<>(List.of(start));
-        for (int i = 0; i < reached.size(); i++) {
-            Part next = reached.get(i);
-            if (i == 0 || !next.isApart()) {
-                all.stream()
-                        .filter(part -> !isAmong(part, reached)
-                                && !part.cudaPackage().isDriver()
-                                && (next.loads(part) || part.loads(next)))
-                        .forEach(reached::add);
-            }
-        }
-        return reached;
-    }
-
-    private static boolean isAmong(Part part, List<Part> parts) {
-        return parts.stream()
-                .anyMatch(one -> one.id().equals(part.id()) && one.realPath().equals(part.realPath()));
     }
 }

@@ -10,7 +10,6 @@ import dev.cudafit.catalog.Drivers;
 import dev.cudafit.finding.Diagnostic;
 import dev.cudafit.finding.FindingCode;
 import dev.cudafit.finding.Findings;
-import dev.cudafit.machine.Framework;
 import dev.cudafit.machine.Hardware;
 import dev.cudafit.machine.Stated;
 import dev.cudafit.model.DriverRelease;
@@ -44,17 +43,19 @@ record StackLayers(Selection selection, DriverStack stack, Stated stated) {
 
     /** Each list holds the findings of one layer. */
     List<Diagnosis.Layer> of(
-            Map<Framework, List<Diagnostic>> frameworks,
+            Map<FilePath, List<Diagnostic>> frameworks,
             Map<FilePath, List<Diagnostic>> libraries,
             List<Diagnostic> compiler,
             List<Diagnostic> runtime,
             List<Diagnostic> driver) {
         List<Diagnosis.Layer> layers = new ArrayList<>();
-        frameworks.forEach((framework, findings) -> layers.add(layer(
-                "framework",
-                Optional.of(framework.toString()),
-                framework.sitePackages().toString(),
-                findings.stream())));
+        stack.machine()
+                .frameworks()
+                .forEach(framework -> layers.add(layer(
+                        "framework",
+                        Optional.of(framework.toString()),
+                        framework.sitePackages().toString(),
+                        frameworks.getOrDefault(framework.library(), List.of()).stream())));
         Set<String> packages = new HashSet<>(Set.of("cudart"));
         selection.copies().stream()
                 .filter(copy -> copy.kind() == ComponentKind.LIB

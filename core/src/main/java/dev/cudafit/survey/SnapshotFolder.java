@@ -21,8 +21,6 @@ import java.util.stream.Stream;
 public record SnapshotFolder(List<Path> snapshots, List<String> passedOver) {
     private static final Pattern EXTENSION = Pattern.compile("(?i)\\.json$");
 
-    private static final Pattern NUMBER = Pattern.compile("\\d{1,9}");
-
     /** Throws a {@link BadInputException} if the folder cannot be listed, or has no snapshot. */
     public static SnapshotFolder of(Path folder) {
         // Listing a pipe would block.
@@ -32,7 +30,7 @@ public record SnapshotFolder(List<Path> snapshots, List<String> passedOver) {
         try (Stream<Path> entries = Files.list(folder)) {
             Map<Boolean, List<Path>> areSnapshots = entries.filter(
                             file -> !nameOf(file).startsWith("."))
-                    .map(file -> Map.entry(withPaddedNumbers(nameOf(file)), file))
+                    .map(file -> Map.entry(NaturalOrder.keyOf(nameOf(file)), file))
                     .sorted(Map.Entry.<String, Path>comparingByKey().thenComparing(Map.Entry.comparingByValue()))
                     .map(Map.Entry::getValue)
                     .collect(partitioningBy(
@@ -55,11 +53,6 @@ public record SnapshotFolder(List<Path> snapshots, List<String> passedOver) {
     /** A machine is named after its file, since host names repeat, and redaction drops them. */
     public static String machineOf(Path snapshot) {
         return EXTENSION.matcher(nameOf(snapshot)).replaceFirst("");
-    }
-
-    private static String withPaddedNumbers(String name) {
-        return NUMBER.matcher(name)
-                .replaceAll(digits -> "0".repeat(9 - digits.group().length()) + digits.group());
     }
 
     private static String nameOf(Path file) {

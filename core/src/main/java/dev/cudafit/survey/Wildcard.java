@@ -8,7 +8,6 @@ import java.util.regex.Pattern;
 
 /** Matches file names against a pattern in which "*" stands for any text. */
 final class Wildcard {
-    private static final Pattern DIGITS = Pattern.compile("\\d+");
 
     private Wildcard() {}
 
@@ -25,12 +24,7 @@ final class Wildcard {
                 matches.add(name);
             }
         }
-        matches.sort((one, other) -> padded(other).compareTo(padded(one)));
+        matches.sort((one, other) -> NaturalOrder.keyOf(other).compareTo(NaturalOrder.keyOf(one)));
         return matches;
-    }
-
-    private static String padded(String name) {
-        return DIGITS.matcher(name)
-                .replaceAll(digits -> "0".repeat(Math.max(0, 10 - digits.group().length())) + digits.group());
     }
 }
