@@ -12,8 +12,10 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Tag;
@@ -81,6 +83,14 @@ class RealClusterTest {
         }
     }
 
+    private static Cluster.Child submitGuarded(Cluster cluster, Path job, String... settings) throws IOException {
+        List<Object> arguments = new ArrayList<>(List.of("--class", "Job", "--jars", Cluster.JAR + "," + jcuda()));
+        Stream.concat(Stream.of("spark.plugins=dev.cudafit.spark.CudaFitPlugin"), Stream.of(settings))
+                .forEach(setting -> arguments.addAll(List.of("--conf", setting)));
+        arguments.add(job);
+        return cluster.submit(arguments.toArray());
+    }
+
     private static Path jcuda() {
         return Real.jar("org.jcuda", "jcuda", "12.6.0", "");
     }
@@ -92,14 +102,7 @@ class RealClusterTest {
             cluster.worker(BROKEN, nvrtc("13.0.88"));
             Path job = job();
 
-            Cluster.Child driver = cluster.submit(
-                    "--class",
-                    "Job",
-                    "--jars",
-                    Cluster.JAR + "," + jcuda(),
-                    "--conf",
-                    "spark.plugins=dev.cudafit.spark.CudaFitPlugin",
-                    job);
+            Cluster.Child driver = submitGuarded(cluster, job);
             assertThat(driver.await("tasks: \\[(.*)]").split(", ", -1))
                     .hasSize(4)
                     .containsOnly(HEALTHY + " compiled 0");
@@ -133,18 +136,7 @@ class RealClusterTest {
         try (Cluster cluster = new Cluster(folder)) {
             cluster.worker(BROKEN, nvrtc("13.0.88"));
 
-            Cluster.Child driver = cluster.submit(
-                    "--class",
-                    "Job",
-                    "--jars",
-                    Cluster.JAR + "," + jcuda(),
-                    "--conf",
-                    "spark.plugins=dev.cudafit.spark.CudaFitPlugin",
-                    "--conf",
-                    "spark.cudafit.guardRails=warning_only",
-                    "--conf",
-                    setting,
-                    job());
+            Cluster.Child driver = submitGuarded(cluster, job(), "spark.cudafit.guardRails=warning_only", setting);
 
             driver.await("(cudafit checked the job's jars on 1 host)");
             assertThat(driver.output()).contains(report).doesNotContain("and stopped");
