@@ -53,6 +53,18 @@ class LoadingTest extends OnTree {
     }
 
     @Test
+    void aPlanNamesTheFilesThatNeedWhatIsMissing() {
+        ElfFile needy = new ElfFile().needs("libcublas.so.12");
+        Report report = tree.host()
+                .scope()
+                .plan(List.of(), List.of(jar(Map.of("liba.so", needy, "libb.so", needy))))
+                .report();
+
+        assertThat(codes(report)).containsExactly("library-missing");
+        assertThat(report.toText()).contains("app.jar!/liba.so", "app.jar!/libb.so");
+    }
+
+    @Test
     void theFixNamesTheFolderThatIsOffThePath() throws IOException {
         tree.toolkit("/opt/cuda-it's", "12.9");
         Path file =

@@ -56,7 +56,7 @@ public record ProgramNeeds(List<Want> required, List<List<Want>> optional) {
                             file.binary().linkage(), file.binary().symbols(), Optional.empty())
                     .stream()
                     .filter(want -> !bundled.contains(want.toString()))
-                    .map(want -> want.preferring(onOwnPath(file.file(), want, machine)))
+                    .map(want -> want.by(file.file()).preferring(onOwnPath(file.file(), want, machine)))
                     .toList();
             if (file.optionalFor().isEmpty() && builds.getOrDefault(Alternatives.family(file.file()), 0L) == 1) {
                 required.addAll(wants);

@@ -85,7 +85,7 @@ public record Resolver(Subject subject, Finder finder, Demands demands, List<Cop
         Stream<Diagnostic> causes = first.isEmpty()
                 ? wants.stream()
                         .filter(want -> firstMatches(List.of(want)).isEmpty())
-                        .map(this::absent)
+                        .map(want -> absent(want, wants))
                 : attempt.judgeWhole(first).all().stream();
         Stream<Diagnostic> summary = Stream.of(FindingCode.NO_COHERENT_SET
                         .incompatible("no coherent set of components has " + Words.some(wants, 4))
@@ -104,12 +104,17 @@ public record Resolver(Subject subject, Finder finder, Demands demands, List<Cop
         return new Resolution(first, Findings.of(List.of(Question.COHERENCE), Stream.concat(causes, summary)));
     }
 
-    private Diagnostic absent(Want want) {
+    private Diagnostic absent(Want want, List<Want> all) {
+        List<String> users = all.stream()
+                .filter(other -> other.fileNames().equals(want.fileNames()))
+                .flatMap(other -> other.neededBy().stream())
+                .toList();
         List<Copy> copies = candidates(want)
                 .map(copy -> want.objection(copy).map(copy::passedOver).orElse(copy))
                 .toList();
         return new NotFoundRule(subject, finder)
-                .describe(want.id(), want.fileNames().stream().findFirst(), copies);
+                .describe(want.id(), want.fileNames().stream().findFirst(), copies)
+                .with(Diagnostic.Label.REQUIRED, users.isEmpty() ? List.of() : List.of("by " + Words.some(users, 3)));
     }
 
     /** What is in use comes first. It cannot be swapped for another of its SONAME, but another major can load beside it. */

@@ -7,6 +7,7 @@ import dev.cudafit.catalog.ComponentId;
 import dev.cudafit.catalog.Libraries;
 import dev.cudafit.catalog.Library;
 import dev.cudafit.facts.Linkage;
+import dev.cudafit.facts.NativeFile;
 import dev.cudafit.facts.Symbols;
 import dev.cudafit.loader.Binding;
 import dev.cudafit.model.FilePath;
@@ -23,19 +24,25 @@ import java.util.stream.Stream;
  * @param imports symbols that the file which needs it takes from it
  * @param preferred copies to try before those that the search finds
  * @param beside the folder of the library that needs it, which is searched last
+ * @param neededBy the user's file that links to it
  */
 public record Want(
         ComponentId id,
         List<String> fileNames,
         List<Symbols.Import> imports,
         List<Copy> preferred,
-        Optional<FilePath> beside) {
+        Optional<FilePath> beside,
+        Optional<String> neededBy) {
     public static Want of(ComponentId id) {
-        return new Want(id, List.of(), List.of(), List.of(), Optional.empty());
+        return new Want(id, List.of(), List.of(), List.of(), Optional.empty(), Optional.empty());
     }
 
     public Want preferring(List<Copy> copies) {
-        return new Want(id, fileNames, imports, copies, beside);
+        return new Want(id, fileNames, imports, copies, beside, neededBy);
+    }
+
+    Want by(NativeFile file) {
+        return new Want(id, fileNames, imports, preferred, beside, Optional.of(file.path()));
     }
 
     /** What a file links to, less the driver's libraries, which only the loader may choose. */
@@ -48,7 +55,8 @@ public record Want(
                         List.of(name.fileName()),
                         symbols.map(Symbols::imports).orElse(List.of()),
                         List.of(),
-                        beside))
+                        beside,
+                        Optional.empty()))
                 .toList();
     }
 
@@ -72,7 +80,8 @@ public record Want(
                                             List.of(companion.usualName()),
                                             List.of(),
                                             List.of(),
-                                            folder));
+                                            folder,
+                                            Optional.empty()));
                     return Stream.concat(ofFile(file.file().linkage(), Optional.empty(), folder).stream(), companions);
                 })
                 .toList();

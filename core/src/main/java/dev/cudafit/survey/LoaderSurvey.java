@@ -69,10 +69,9 @@ final class LoaderSurvey {
     private static List<String> defaultFolders(Platform platform, Root root) {
         String multiarch = "/lib/" + platform.multiarch();
         // A package that was made for Debian leaves its folder on other systems too.
-        boolean isDebian = root.exists("/usr/lib64/libc.so.6") || root.exists("/lib64/libc.so.6")
-                ? root.exists(multiarch + "/libc.so.6") || root.exists("/usr" + multiarch + "/libc.so.6")
-                : root.exists(multiarch) || root.exists("/usr" + multiarch);
-        if (isDebian) {
+        boolean hasLib64 = root.exists("/usr/lib64/libc.so.6") || root.exists("/lib64/libc.so.6");
+        String sign = hasLib64 ? "/libc.so.6" : "";
+        if (root.exists(multiarch + sign) || root.exists("/usr" + multiarch + sign)) {
             return List.of(multiarch, "/usr" + multiarch, "/lib", "/usr/lib");
         }
         return root.exists("/usr/lib64") || root.exists("/lib64")
