@@ -183,6 +183,19 @@ def scale(scratch: Path) -> None:
             shutil.copy(library, folder / f"lib{index}.so")
         return [CUDAFIT, "check", folder, *TARGET]
 
+    functions = [f"f{index}" for index in range(200)]
+    common, plugin = scratch / "libcommon.so", scratch / "plugin.so"
+    gcc = ["gcc", "-shared", "-fPIC", f"-L{scratch}", "-Wl,-rpath,$ORIGIN", "-x", "c", "-", "-o"]
+    subprocess.run([*gcc, common], input="".join(f"void {name}() {{}}" for name in functions), text=True, check=True)
+    calls = "".join(f"void {name}(); void use_{name}() {{ {name}(); }}" for name in functions)
+    subprocess.run([*gcc, plugin, "-lcommon"], input=calls, text=True, check=True)
+
+    def plugins(folder: Path, count: int) -> Command:
+        shutil.copy(common, folder)
+        for index in range(count):
+            shutil.copy(plugin, folder / f"plugin{index}.so")
+        return [CUDAFIT, "check", folder, "--root", "/", *TARGET]
+
     def entries(folder: Path, count: int) -> Command:
         with zipfile.ZipFile(folder / "app.jar", "w", zipfile.ZIP_DEFLATED) as archive:
             for index in range(count):
@@ -196,7 +209,7 @@ def scale(scratch: Path) -> None:
             shutil.copytree(wheels / "lib", folder / f"usr/local/cuda-13.{index}/lib64", copy_function=os.link)
         return [CUDAFIT, "doctor", "-v", "--root", folder]
 
-    for make, usual in (files, 1000), (entries, 50_000), (installations, 5):
+    for make, usual in (files, 1000), (plugins, 300), (entries, 50_000), (installations, 5):
         small, large = race(3, *(make(Path(tempfile.mkdtemp(dir=scratch)), count) for count in (usual, 10 * usual)))
         show(f"{10 * usual:,} {make.__name__}", large, f"{usual:,}", small)
 

@@ -53,6 +53,17 @@ class LoadingTest extends OnTree {
     }
 
     @Test
+    void aLibraryThatBindsInOneProgramMayNotInTheNext() {
+        tree.elf(Tree.SYSTEM + "/libloose.so", ElfFile.library("libloose.so").imports("libc.so.6", "hook"))
+                .elf(Tree.SYSTEM + "/libhook.so", ElfFile.library("libhook.so").exports("hook"));
+        Path sound = ElfFile.program().needs("libloose.so", "libhook.so").write(folder.resolve("a"));
+        Path broken = ElfFile.program().needs("libloose.so").write(folder.resolve("b"));
+
+        assertThat(outcome(tree.check(sound))).isEqualTo("compatible");
+        assertThat(outcome(tree.host().check(List.of(sound, broken)))).isEqualTo("incompatible symbol-missing");
+    }
+
+    @Test
     void aPlanNamesTheFilesThatNeedWhatIsMissing() {
         ElfFile needy = new ElfFile().needs("libcublas.so.12");
         Report report = tree.host()

@@ -44,6 +44,16 @@ public final class Mapped {
         return Collections.unmodifiableList(requests);
     }
 
+    /** Its real path, then those of the libraries that it got. */
+    public List<FilePath> withLibraries() {
+        List<FilePath> paths = new ArrayList<>(List.of(located.file().realPath()));
+        for (Request request : requests) {
+            request.found()
+                    .ifPresent(library -> paths.add(library.located.file().realPath()));
+        }
+        return paths;
+    }
+
     /** What $ORIGIN stands for. */
     FilePath origin() {
         return origin;

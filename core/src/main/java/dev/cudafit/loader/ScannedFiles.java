@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.cudafit.catalog.ComponentId;
 import dev.cudafit.catalog.SystemNames;
 import dev.cudafit.facts.Binary;
+import dev.cudafit.facts.Exports;
 import dev.cudafit.facts.NativeFile;
 import dev.cudafit.facts.Symbols;
 import dev.cudafit.facts.Toolkit;
@@ -33,6 +34,7 @@ public final class ScannedFiles implements Disk {
 
     private final Machine machine;
     private final IdentityHashMap<NativeFile, Located> files = new IdentityHashMap<>();
+    private final Map<String, List<Symbols>> offers = new HashMap<>();
     private final Map<FilePath, NativeFile> entries = new HashMap<>();
     private final Map<String, List<NativeFile>> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
@@ -102,15 +104,25 @@ public final class ScannedFiles implements Disk {
     /** An extension may use symbols of any library that its package has loaded before it. */
     public boolean supplies(NativeFile file, String symbol) {
         return file.binary().kind() != Binary.Kind.PROGRAM
-                && (SystemNames.HOST_SYMBOL.has(symbol)
-                        || (!file.wasNamed()
-                                && files.entrySet().stream()
-                                        .filter(other -> other.getKey().input().equals(file.input())
-                                                && other.getValue().nvidiaName().isEmpty())
-                                        .anyMatch(other -> other.getValue()
-                                                .symbols()
-                                                .filter(symbols -> symbols.defines(symbol))
-                                                .isPresent())));
+                && (SystemNames.HOST_SYMBOL.has(symbol) || (!file.wasNamed() && isDefinedIn(file.input(), symbol)));
+    }
+
+    private boolean isDefinedIn(String input, String symbol) {
+        long name = Exports.hash(symbol);
+        for (Symbols symbols : offers.computeIfAbsent(input, this::symbolsIn)) {
+            if (symbols.defines(name, Optional.empty())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private List<Symbols> symbolsIn(String input) {
+        return files.entrySet().stream()
+                .filter(other -> other.getKey().input().equals(input)
+                        && other.getValue().nvidiaName().isEmpty())
+                .flatMap(other -> other.getValue().symbols().stream())
+                .toList();
     }
 
     private Stream<Located> named(String name, Predicate<NativeFile> qualifies) {

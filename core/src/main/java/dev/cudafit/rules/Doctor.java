@@ -16,6 +16,7 @@ import dev.cudafit.finding.Diagnostic;
 import dev.cudafit.finding.FindingCode;
 import dev.cudafit.finding.Findings;
 import dev.cudafit.floor.WheelRule;
+import dev.cudafit.loader.Binder;
 import dev.cudafit.loader.Load;
 import dev.cudafit.loader.Located;
 import dev.cudafit.loader.Mapped;
@@ -192,7 +193,7 @@ public final class Doctor {
         }
         List<LoadingRule.Attempt> attempts = copies.stream()
                 .map(copy -> requireNonNull(loads.get(copy.id())))
-                .map(load -> new LoadingRule.Attempt(load, unseen(load.closure().stream()), symbol -> false))
+                .map(load -> new LoadingRule.Attempt(load, unseen(load.closure().stream()), Binder.Outside.NOTHING))
                 .toList();
         List<CudaFile> files = copies.stream()
                 .filter(copy -> OptionalNatives.purposeOf(
@@ -217,8 +218,8 @@ public final class Doctor {
         Stream<Mapped> consumers = load.closure().stream()
                 .filter(one ->
                         one.equals(load.root()) || one.located().nvidiaName().isPresent());
-        LoadingRule.Attempt attempt =
-                new LoadingRule.Attempt(load, unseen(consumers), symbol -> !symbol.startsWith("nccl"));
+        LoadingRule.Attempt attempt = new LoadingRule.Attempt(
+                load, unseen(consumers), new Binder.Outside(symbol -> !symbol.startsWith("nccl"), symbol -> false));
         return judge(new Trial(List.of(file), setup), List.of(attempt)).stream()
                 .filter(finding -> finding.kind() != FindingCode.MINOR_VERSION_COMPATIBILITY)
                 .map(finding -> finding.isNote()
@@ -241,11 +242,7 @@ public final class Doctor {
 
     /** A file that gets the same libraries as in an earlier load binds the same way. */
     private List<Mapped> unseen(Stream<Mapped> files) {
-        return files.filter(file -> bound.add(Stream.concat(
-                                Stream.of(file), file.requests().stream().flatMap(request -> request.found().stream()))
-                        .map(one -> one.located().file().realPath())
-                        .toList()))
-                .toList();
+        return files.filter(file -> bound.add(file.withLibraries())).toList();
     }
 
     /** The nvrtc 13.0 wheel has no run path. */

@@ -9,6 +9,7 @@ import dev.cudafit.facts.GpuSetup;
 import dev.cudafit.finding.Diagnostic;
 import dev.cudafit.finding.FindingCode;
 import dev.cudafit.finding.Findings;
+import dev.cudafit.loader.Binder;
 import dev.cudafit.loader.Binding;
 import dev.cudafit.loader.Load;
 import dev.cudafit.loader.Mapped;
@@ -23,13 +24,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Will the loader find every library and symbol? */
 record LoadingRule(Machine machine, GpuSetup setup) {
     /** A load, the files of it whose imports are compared, and the symbols that its host is expected to supply. */
-    record Attempt(Load load, List<Mapped> consumers, Predicate<String> isSupplied) {}
+    record Attempt(Load load, List<Mapped> consumers, Binder.Outside outside) {}
 
     Stream<Diagnostic> judge(List<Attempt> attempts) {
         if (attempts.isEmpty()) {
@@ -49,9 +49,9 @@ record LoadingRule(Machine machine, GpuSetup setup) {
                 .flatMap(attempt -> attempt.load().delayed().stream())
                 .collect(toSet());
         Map<List<Object>, Binding> bindings = new LinkedHashMap<>();
+        Binder binder = new Binder(machine.platform());
         for (Attempt attempt : attempts) {
-            for (Binding binding :
-                    Binding.unresolved(attempt.load(), attempt.consumers(), machine.platform(), attempt.isSupplied())) {
+            for (Binding binding : binder.unresolved(attempt.load(), attempt.consumers(), attempt.outside())) {
                 // One wrong library is one fault, however many files use it. A stub's faults belong to the driver.
                 Mapped culprit = binding.provider().orElse(binding.consumer());
                 if (!culprit.located().nvidiaName().map(LibraryName::id).equals(Optional.of(Components.CUDA))

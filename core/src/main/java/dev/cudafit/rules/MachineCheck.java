@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.partitioningBy;
 import dev.cudafit.facts.NativeFile;
 import dev.cudafit.finding.Diagnostic;
 import dev.cudafit.finding.Findings;
+import dev.cudafit.loader.Binder;
 import dev.cudafit.loader.Load;
 import dev.cudafit.loader.ScannedFiles;
 import dev.cudafit.predict.CudaFile;
@@ -49,7 +50,9 @@ final class MachineCheck {
         List<LoadingRule.Attempt> attempts = trial.files().stream()
                 .flatMap(file -> load(file).stream()
                         .map(load -> new LoadingRule.Attempt(
-                                load, load.closure(), symbol -> files.supplies(file.file(), symbol))))
+                                load,
+                                load.closure(),
+                                new Binder.Outside(symbol -> false, symbol -> files.supplies(file.file(), symbol)))))
                 .toList();
         return new LoadingRule(subject.machine(), trial.setup()).judgeWithCoherence(attempts);
     }

@@ -3,6 +3,7 @@ package dev.cudafit.rules;
 import dev.cudafit.facts.GpuSetup;
 import dev.cudafit.finding.Diagnostic;
 import dev.cudafit.finding.Findings;
+import dev.cudafit.loader.Binder;
 import dev.cudafit.loader.Bundle;
 import dev.cudafit.loader.Load;
 import dev.cudafit.loader.Located;
@@ -32,7 +33,7 @@ public record PlannedLoadRule(Machine machine, GpuSetup setup) {
         return Findings.guarded(Question.LOADING, () -> {
             List<LoadingRule.Attempt> attempts = fresh.stream()
                     .map(file -> Load.of(machine, earlier, file, Load.Hosting.JVM, Bundle.NONE))
-                    .map(load -> new LoadingRule.Attempt(load, List.of(load.root()), symbol -> false))
+                    .map(load -> new LoadingRule.Attempt(load, List.of(load.root()), Binder.Outside.NOTHING))
                     .toList();
             return new LoadingRule(machine, setup).judge(attempts);
         });
