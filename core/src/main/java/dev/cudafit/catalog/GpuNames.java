@@ -31,9 +31,12 @@ public final class GpuNames {
     private static final Pattern CAPABILITY_IN_NAME =
             Pattern.compile("(?<![\\w.])(sm_\\d+[af]?|\\d{1,2}\\.\\d)(?![\\w.])");
 
-    /** What nvidia-smi's CSV has beside a name: a driver release, a reading with its unit, a UUID or a PCI address. */
+    /** What nvidia-smi's CSV has beside a name: a driver release, a reading, a UUID or a PCI address. */
     private static final Pattern OTHER_COLUMN = Pattern.compile(
-            "\\d{3}(\\.\\d{2,3})+|[\\d.]+ ?([mg]i?b|w|%)|gpu-[\\p{XDigit}-]+|\\p{XDigit}+:[\\p{XDigit}:.]+");
+            "\\d{3}(\\.\\d{2,3})+|[\\d.]+ ?([mg]i?b|w|%)|\\d{5,6}|\\[n/a]|gpu-[\\p{XDigit}-]+|\\p{XDigit}+:[\\p{XDigit}:.]+");
+
+    private static final Pattern HEADER_OR_INDEX =
+            Pattern.compile("(?im)^ *((index|name)(,.*)?$|\\d{1,2}, (?=nvidia|tesla|quadro|geforce|grid))");
 
     private static final Pattern BETWEEN_WORDS = Pattern.compile("[^a-z0-9]+");
     private static final List<Model> MODELS = new ArrayList<>();
@@ -77,7 +80,7 @@ public final class GpuNames {
         if (capabilityOf(typed).isPresent()) {
             return List.of(parse(typed));
         }
-        List<Gpu> gpus = Stream.of(typed.replaceAll("(?m)^\\s*\\d, ", "").split("[,;\\n]", -1))
+        List<Gpu> gpus = Stream.of(HEADER_OR_INDEX.matcher(typed).replaceAll("").split("[,;\\n]", -1))
                 .map(String::strip)
                 .filter(part -> !part.isEmpty()
                         && !OTHER_COLUMN.matcher(Typed.clean(part)).matches())

@@ -93,6 +93,9 @@ class TypedNamesTest {
         assertThat(GpuNames.parseAll("0, Tesla T4, 535.104.05, 15360 MiB\r\n1, NVIDIA L4, 535.104.05, 23034 MiB\r\n"))
                 .map(String::valueOf)
                 .containsExactly("T4 (7.5)", "L4 (8.9)");
+        assertThat(GpuNames.parseAll("index, name, memory.total [MiB]\n10, NVIDIA L4, [N/A]\n11, Tesla T4, 15360"))
+                .hasSize(2);
+        assertThat(GpuNames.parseAll("A100,4090")).hasSize(2);
         assertThat(GpuNames.parseAll("A100 (8.0)")).hasSize(1);
     }
 
@@ -105,6 +108,7 @@ class TypedNamesTest {
                 "A100, RTX 6090|RTX 6090",
                 "A100 9.0|A100 9.0",
                 "T4,8,6|8",
+                "8, 9.0|8",
                 ",|,"
             })
     void aPartThatIsNoGpuIsRefusedByName(String typed, String part) {
