@@ -9,11 +9,13 @@ import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.apache.commons.cli.Option;
 
 final class FeaturesCommand implements Command {
     private static final Option EXPIRES =
             Flags.valued("expires", "TIME", "How long the labels hold: 90s, 15m, 1h30m. The default is 1h.");
+    private static final Pattern BEGINNING = Pattern.compile("# \\+expiry-time=\\S+\\s+cudafit\\.dev/");
     private static final Duration LONGEST = Duration.ofDays(366);
 
     @Override
@@ -37,7 +39,7 @@ final class FeaturesCommand implements Command {
         call.operands(0, 0);
         Duration life = toDuration(call.value(EXPIRES).orElse("1h"));
         Optional<Path> file = call.value(Output.OPTION).map(Invocation::toPath);
-        file.ifPresent(path -> Output.checkReplaceable(path, "cudafit"));
+        file.ifPresent(path -> Output.checkReplaceable(path, BEGINNING));
         FeaturesDocument features = new FeaturesDocument(
                 NodeLabels.of(Internals.resolverOf(call.probedHost().scope()).subject()),
                 Instant.now().plus(life));

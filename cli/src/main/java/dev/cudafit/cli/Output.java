@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 import org.apache.commons.cli.Option;
 
 /** A file that a command writes. */
@@ -34,12 +35,12 @@ final class Output {
     }
 
     /** Refuses a file that is there, unless it is empty or begins as the command's own do. */
-    static void checkReplaceable(Path file, String mark) {
+    static void checkReplaceable(Path file, Pattern own) {
         try {
             if (Files.exists(AtomicFile.target(file))) {
                 try (InputStream old = Files.newInputStream(file)) {
                     String beginning = new String(old.readNBytes(200), UTF_8);
-                    if (!beginning.isBlank() && !beginning.contains(mark)) {
+                    if (!beginning.isBlank() && !own.matcher(beginning).lookingAt()) {
                         throw new IOException(
                                 "it holds something that this command did not write; delete it, or name another file");
                     }

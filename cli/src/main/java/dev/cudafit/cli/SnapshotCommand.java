@@ -3,10 +3,12 @@ package dev.cudafit.cli;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.apache.commons.cli.Option;
 
 final class SnapshotCommand implements Command {
 
+    private static final Pattern BEGINNING = Pattern.compile("\\s*\\{\\s*\"schema\": ?\\d+,\\s*\"(name|platform)\"");
     private static final Option REDACT = Flags.flag("redact", "Hide host and user names.");
 
     @Override
@@ -37,7 +39,7 @@ final class SnapshotCommand implements Command {
         call.operands(0, 0);
         Path file = Invocation.toPath(call.value(Output.OPTION)
                 .orElseThrow(() -> new UsageException("say where to write it: cudafit " + usage())));
-        Output.checkReplaceable(file, "\"schema\"");
+        Output.checkReplaceable(file, BEGINNING);
         try {
             if (call.has(REDACT)) {
                 call.probedHost().saveRedactedSnapshot(file);

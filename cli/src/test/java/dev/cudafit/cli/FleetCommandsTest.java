@@ -95,12 +95,13 @@ class FleetCommandsTest {
     @ParameterizedTest
     @ValueSource(strings = {"snapshot", "features"})
     void anOutputReplacesOnlyItsOwnKind(String command, @TempDir Path out) {
-        Path jar = Fixtures.write(out.resolve("app.jar"), "precious");
+        String precious = "{\"schema\": 1, \"verdict\": \"from cudafit\"}";
+        Path report = Fixtures.write(out.resolve("report.json"), precious);
         Path empty = Fixtures.write(out.resolve("empty"), "");
         Path machine = Fixtures.CHECKOUT.resolve("samples/machine.json");
 
-        assertThat(Cli.run(command, "--snapshot", machine, "-o", jar).err()).contains("did not write");
-        assertThat(jar).hasContent("precious");
+        assertThat(Cli.run(command, "--snapshot", machine, "-o", report).err()).contains("did not write");
+        assertThat(report).hasContent(precious);
         for (int run = 0; run < 2; run++) {
             assertThat(Cli.run(command, "--snapshot", machine, "-o", empty).out())
                     .startsWith("Saved");
