@@ -108,6 +108,15 @@ class SpecificationTest {
                 tree.path("/first/libx.so"),
                 fields(ElfFile.library("libx.so").toBytes()).put(7, (byte) 9).array());
         assertThat(load(new ElfFile().needs("libx.so")).toText()).contains("it is for another operating system");
+
+        Fixtures.write(
+                tree.path("/first/libx.so"),
+                fields(ElfFile.library("libx.so").arm().toBytes())
+                        .putChar(16, '\2')
+                        .array());
+        assertThat(load(new ElfFile().needs("libx.so")).verdict())
+                .as("a program for another processor")
+                .isEqualTo(Verdict.COMPATIBLE);
     }
 
     @Test

@@ -9,6 +9,7 @@ import dev.cudafit.catalog.Library;
 import dev.cudafit.catalog.LibraryName;
 import dev.cudafit.catalog.SystemNames;
 import dev.cudafit.machine.Identity;
+import dev.cudafit.machine.LibraryFile;
 import dev.cudafit.machine.LoaderSetup;
 import dev.cudafit.machine.Machine;
 import dev.cudafit.model.FilePath;
@@ -274,7 +275,7 @@ public final class Load {
         List<Located> passedOver = new ArrayList<>();
         for (SearchOrder.Probe probe : probes) {
             Optional<Located> file = Located.on(probe.disk(), probe.path());
-            if (file.isPresent() && file.get().file().fault().isPresent()) {
+            if (file.isPresent() && stopsTheSearch(file.get().file())) {
                 return new Request.Broken(file.get());
             }
             if (file.isPresent() && fitsMachine(file.get())) {
@@ -304,6 +305,14 @@ public final class Load {
                                 .toList(),
                         passedOver)
                 : new Request.Unrecorded(unrecorded);
+    }
+
+    /** The loader passes over a file for another processor before it looks for faults. */
+    private boolean stopsTheSearch(LibraryFile file) {
+        return file.fault().isPresent()
+                && file.platform()
+                        .map(own -> own.cpu() == machine.platform().cpu())
+                        .orElse(true);
     }
 
     private boolean fitsMachine(Located file) {
