@@ -21,6 +21,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -119,19 +121,40 @@ class SpecificationTest {
                 .isEqualTo(Verdict.COMPATIBLE);
     }
 
+    /** The last segment becomes a loaded one whose address and offset differ. */
+    private static byte[] misaligned(ElfFile library) {
+        return fields(library.toBytes())
+                .putInt(232, 1)
+                .putLong(248, 0x10010)
+                .putLong(264, 8)
+                .array();
+    }
+
     @Test
     void theLoaderStopsAtSegmentsThatAreNotAligned() {
-        byte[] library = ElfFile.library("libx.so").toBytes();
-        // The last segment becomes a loaded one whose address and offset differ.
-        Fixtures.write(
-                tree.path(Tree.SYSTEM + "/libx.so"),
-                fields(library)
-                        .putInt(232, 1)
-                        .putLong(248, 0x10010)
-                        .putLong(264, 8)
-                        .array());
+        Fixtures.write(tree.path(Tree.SYSTEM + "/libx.so"), misaligned(ElfFile.library("libx.so")));
 
         assertThat(load(new ElfFile().needs("libx.so")).toText()).contains("not aligned to pages");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"libx.so", "x.whl", "x.jar"})
+    void theCheckedLibraryMustBeAlignedToo(String name) {
+        ElfFile library = ElfFile.library("libx.so").needs("libc.so.6");
+        Function<byte[], Report> check = bytes -> tree.check(Fixtures.write(
+                folder.resolve(name), name.endsWith(".so") ? bytes : Fixtures.zip(Map.of("libx.so", bytes))));
+
+        assertThat(check.apply(library.toBytes()).verdict()).isEqualTo(Verdict.COMPATIBLE);
+        Report report = check.apply(misaligned(library));
+        assertThat(report.verdict()).isEqualTo(Verdict.INCOMPATIBLE);
+        assertThat(report.toText()).contains("error[load-failed]", "libx.so: its segments are not aligned to pages");
+    }
+
+    @Test
+    void debuggingDataIsNeverLoaded() {
+        Path data = Fixtures.write(folder.resolve("libx.so.debug"), misaligned(new ElfFile()));
+
+        assertThat(tree.check(data).verdict()).isEqualTo(Verdict.COMPATIBLE);
     }
 
     @Test

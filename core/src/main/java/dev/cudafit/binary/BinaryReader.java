@@ -61,6 +61,7 @@ public final class BinaryReader {
                 host.kind(),
                 Optional.of(host.platform()),
                 linkage,
+                host.refusal(),
                 FatbinSections.read(host),
                 hasSharedRuntime ? Optional.empty() : CudartScan.find(host),
                 depth.wantsSymbols() ? Optional.of(host.symbols()) : Optional.empty(),
@@ -104,6 +105,7 @@ public final class BinaryReader {
                 Binary.Kind.STATIC_LIBRARY,
                 members.stream().flatMap(member -> member.platform().stream()).findFirst(),
                 Linkage.NONE,
+                Optional.empty(),
                 code,
                 members.stream()
                         .flatMap(member -> member.embeddedRuntime().stream())

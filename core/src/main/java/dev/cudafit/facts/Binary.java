@@ -9,6 +9,7 @@ import java.util.Optional;
  * Everything that was read from one file.
  *
  * @param platform empty for bare GPU code, which any platform can load
+ * @param refusal why the loader would not take it as a library, although it is well formed
  * @param symbols present if they were asked for
  * @param properties the strings of a DLL's version resource
  * @param hasByteOrderMark for PTX text
@@ -17,6 +18,7 @@ public record Binary(
         Kind kind,
         Optional<Platform> platform,
         Linkage linkage,
+        Optional<String> refusal,
         GpuCode gpuCode,
         Optional<EmbeddedRuntime> embeddedRuntime,
         Optional<Symbols> symbols,
@@ -51,6 +53,7 @@ public record Binary(
                 kind,
                 Optional.empty(),
                 Linkage.NONE,
+                Optional.empty(),
                 GpuCode.wholeFile(gpuCode),
                 Optional.empty(),
                 Optional.empty(),
@@ -59,6 +62,7 @@ public record Binary(
     }
 
     public Binary with(GpuCode code) {
-        return new Binary(kind, platform, linkage, code, embeddedRuntime, symbols, properties, hasByteOrderMark);
+        return new Binary(
+                kind, platform, linkage, refusal, code, embeddedRuntime, symbols, properties, hasByteOrderMark);
     }
 }

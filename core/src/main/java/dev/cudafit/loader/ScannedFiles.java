@@ -70,7 +70,11 @@ public final class ScannedFiles implements Disk {
         return new Located(
                 this,
                 path,
-                new LibraryFile(path, file.binary().platform(), file.binary().linkage(), Optional.empty()));
+                new LibraryFile(
+                        path,
+                        file.binary().platform(),
+                        file.binary().linkage(),
+                        file.binary().refusal()));
     }
 
     /** Empty for a file that no loader on the machine would be given. */

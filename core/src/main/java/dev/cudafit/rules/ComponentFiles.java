@@ -46,6 +46,7 @@ final class ComponentFiles {
                 Binary.Kind.SHARED_LIBRARY,
                 Optional.of(copy.machine().platform()),
                 Linkage.NONE,
+                Optional.empty(),
                 GpuCode.NONE,
                 Optional.empty(),
                 Optional.empty(),

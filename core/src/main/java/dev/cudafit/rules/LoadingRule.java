@@ -12,12 +12,14 @@ import dev.cudafit.finding.Findings;
 import dev.cudafit.loader.Binder;
 import dev.cudafit.loader.Binding;
 import dev.cudafit.loader.Load;
+import dev.cudafit.loader.Located;
 import dev.cudafit.loader.Mapped;
 import dev.cudafit.loader.Request;
 import dev.cudafit.machine.LoaderSetup;
 import dev.cudafit.machine.Machine;
 import dev.cudafit.model.Words;
 import dev.cudafit.result.Question;
+import dev.cudafit.result.Verdict;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -69,6 +71,7 @@ record LoadingRule(Machine machine, GpuSetup setup) {
             }
         }
         return Stream.of(
+                        attempts.stream().map(Attempt::load).flatMap(LoadingRule::refused),
                         new MissingLibraryRule(machine, setup).judge(unmet, delayed),
                         bindings.values().stream()
                                 .map(binding ->
@@ -101,6 +104,22 @@ record LoadingRule(Machine machine, GpuSetup setup) {
                                 finding.kind() == FindingCode.WHEELS_OVERLAP ? finding.summary() : ""))),
                         targets)
                 .flatMap(findings -> findings);
+    }
+
+    /** A separate file of debugging data has a library's headers without its contents, and so needs nothing. */
+    private static Stream<Diagnostic> refused(Load load) {
+        Located library = load.root().located();
+        if (load.hosting() == Load.Hosting.PROGRAM
+                || library.file().linkage().needed().isEmpty()) {
+            return Stream.empty();
+        }
+        return library.file().fault().stream()
+                .map(fault -> FindingCode.LOAD_FAILED
+                        .of(
+                                Verdict.INCOMPATIBLE,
+                                "the loader will refuse " + load.root().name() + ": " + fault)
+                        .found(library.describe())
+                        .fix("install or build it again; old releases of patchelf and strip can damage a library"));
     }
 
     private Optional<Diagnostic> unchecked(List<Attempt> attempts, List<Request> unmet) {

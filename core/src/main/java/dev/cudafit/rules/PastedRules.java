@@ -154,6 +154,7 @@ record PastedRules(PartialSnapshot facts, GpuSetup setup) {
                 Binary.Kind.PROGRAM,
                 Optional.empty(),
                 Linkage.NONE,
+                Optional.empty(),
                 GpuCode.wholeFile(code),
                 toolkit.map(known -> new EmbeddedRuntime(Optional.of(known.version()))),
                 Optional.empty(),
