@@ -15,6 +15,7 @@ import dev.cudafit.testing.ElfFile;
 import dev.cudafit.testing.Fatbins;
 import dev.cudafit.testing.Fixtures;
 import dev.cudafit.testing.PeFile;
+import dev.cudafit.testing.Tree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -102,6 +103,20 @@ class ArchiveTest {
     void aGpuThatComesWithArmRulesOutOtherNatives() {
         assertThat(outcome(check(jar(Map.of("libk.so", FOR_A100)), "580", "GH200")))
                 .isEqualTo("incompatible wrong-platform");
+    }
+
+    @Test
+    void anOptionalNativeNeedNotUseCuda() {
+        Tree tree = new Tree(folder.resolve("root")).healthy("580.178.04", "NVIDIA A100-SXM4-40GB");
+        byte[] usesMpi = ElfFile.library("p").needs("libmpi.so.40").toBytes();
+
+        Report report = tree.check(jar(Map.of("libk.so", FOR_A100, "nvshmem_bootstrap_mpi.so.3", usesMpi)));
+        assertThat(report.verdict()).isEqualTo(Verdict.COMPATIBLE);
+        assertThat(finding(report, "library-missing").evidence())
+                .contains("note: this matters only for that NVSHMEM plugin");
+        assertThat(tree.check(jar(Map.of("libk.so", FOR_A100, "libother.so", usesMpi)))
+                        .verdict())
+                .isEqualTo(Verdict.UNSUPPORTED);
     }
 
     @Test

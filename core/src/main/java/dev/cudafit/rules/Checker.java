@@ -86,7 +86,10 @@ public final class Checker {
             List<CudaFile> others = all.stream().filter(not(CudaFile::usesCuda)).toList();
             asked.addAll(List.of(Question.LOADING, Question.COHERENCE));
             findings.addAll(withOptional(program, loading, CudaFile::optionalFor));
-            known.loadingOfOthers(whole.of(others), !program.files().isEmpty()).forEach(findings::add);
+            findings.addAll(withOptional(
+                    whole.of(others),
+                    trial -> known.loadingOfOthers(trial, !program.files().isEmpty()),
+                    CudaFile::optionalFor));
             if (program.files().stream().anyMatch(file -> file.optionalFor().isEmpty() && !file.isOnlyCompiler())) {
                 known.driverState().forEach(findings::add);
             } else {
