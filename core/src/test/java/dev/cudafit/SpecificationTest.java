@@ -151,6 +151,16 @@ class SpecificationTest {
     }
 
     @Test
+    void anEntryIsShownBelowItsArchive() {
+        Path jar = Fixtures.write(
+                folder.resolve("x.jar"),
+                Fixtures.zip(
+                        Map.of("libx.so", misaligned(ElfFile.library("libx.so").needs("libc.so.6")))));
+
+        assertThat(tree.check(jar).toText()).contains(" x.jar!/libx.so");
+    }
+
+    @Test
     void debuggingDataIsNeverLoaded() {
         Path data = Fixtures.write(folder.resolve("libx.so.debug"), misaligned(new ElfFile()));
 

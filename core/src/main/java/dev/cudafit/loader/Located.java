@@ -34,10 +34,17 @@ public record Located(Disk disk, FilePath path, LibraryFile file) {
                 .orElse(Identity.NONE);
     }
 
+    /** An archive's entry is on no disk, so its path begins with the archive's name. */
+    public String shownPath() {
+        return disk instanceof ScannedFiles
+                ? path.tidied().below(FilePath.ROOT)
+                : path.tidied().toString();
+    }
+
     /** The path, with the release where it is known. */
     public String describe() {
         Identity identity = identity();
-        return path.tidied()
+        return shownPath()
                 + nvidiaName()
                         .filter(any -> identity.version().isPresent()
                                 || identity.toolkit().isPresent())

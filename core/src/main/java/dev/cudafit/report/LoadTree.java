@@ -32,8 +32,7 @@ final class LoadTree {
                                                 "path",
                                                 request.found()
                                                         .map(library -> library.located()
-                                                                .path()
-                                                                .tidied()))
+                                                                .shownPath()))
                                         .put(
                                                 "via",
                                                 request.found()
@@ -59,7 +58,7 @@ final class LoadTree {
 
     private static String answer(Request request) {
         if (request.answer() instanceof Request.Found found) {
-            return found.library().located().path().tidied() + " ("
+            return found.library().located().shownPath() + " ("
                     + found.library().step() + ")";
         }
         if (request.answer() instanceof Request.Broken broken) {

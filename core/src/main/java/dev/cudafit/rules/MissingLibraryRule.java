@@ -108,8 +108,8 @@ record MissingLibraryRule(Machine machine, GpuSetup setup) {
             return finding.fix(LoaderAdvice.addFolder(machine, cure.folder().get()));
         }
         if (cure.isCompanion()) {
-            return finding.fix("reinstall the package that holds "
-                    + first.by().located().path().tidied());
+            return finding.fix(
+                    "reinstall the package that holds " + first.by().located().shownPath());
         }
         // Only a system package puts a library on the loader's path.
         List<String> commands = install(requests).stream()

@@ -95,7 +95,9 @@ public record Part(ComponentId id, FilePath path, FilePath realPath, Identity id
 
     String evidence() {
         return this
-                + (path.equals(FilePath.ROOT) ? "" : " at " + path)
+                + (path.equals(FilePath.ROOT)
+                        ? ""
+                        : " at " + file.map(Located::shownPath).orElseGet(path::toString))
                 + identity.toolkit()
                         .map(known -> ", by " + known.evidence())
                         .or(() -> identity.version().map(known -> ", by " + known.evidence()))
