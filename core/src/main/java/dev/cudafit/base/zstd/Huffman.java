@@ -2,7 +2,6 @@ package dev.cudafit.base.zstd;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 
 /** The code of a block's literals. */
 final class Huffman {
@@ -14,22 +13,28 @@ final class Huffman {
     Huffman(ByteBuffer in) {
         int[] weights = new int[256];
         int count = readWeights(in, weights);
-        int sum = IntStream.of(weights).map(weight -> (1 << weight) >> 1).sum();
+        int sum = 0;
+        for (int symbol = 0; symbol < count; symbol++) {
+            sum += (1 << weights[symbol]) >> 1;
+        }
         longest = Bits.highestBit(sum) + 1;
         Zstd.require(longest >= 1 && longest <= 11);
         weights[count] = Bits.highestBit((1 << longest) - sum) + 1;
         symbols = new byte[1 << longest];
         lengths = new byte[1 << longest];
-        int at = 0;
+        // The symbols of one weight lie together, the lightest first.
+        int[] starts = new int[longest + 2];
+        for (int symbol = 0; symbol <= count; symbol++) {
+            starts[weights[symbol] + 1] += (1 << weights[symbol]) >> 1;
+        }
         for (int weight = 1; weight <= longest; weight++) {
-            for (int symbol = 0; symbol <= count; symbol++) {
-                if (weights[symbol] == weight) {
-                    int end = at + (1 << (weight - 1));
-                    Arrays.fill(symbols, at, end, (byte) symbol);
-                    Arrays.fill(lengths, at, end, (byte) (longest + 1 - weight));
-                    at = end;
-                }
-            }
+            Arrays.fill(lengths, starts[weight], starts[weight] + starts[weight + 1], (byte) (longest + 1 - weight));
+            starts[weight + 1] += starts[weight];
+        }
+        for (int symbol = 0; symbol <= count; symbol++) {
+            int start = starts[weights[symbol]];
+            starts[weights[symbol]] += (1 << weights[symbol]) >> 1;
+            Arrays.fill(symbols, start, starts[weights[symbol]], (byte) symbol);
         }
     }
 
@@ -43,7 +48,7 @@ final class Huffman {
         }
         ByteBuffer packed = Zstd.take(in, header);
         Fse table = Fse.read(packed);
-        Bits bits = new Bits(packed.slice());
+        Bits bits = new Bits(packed);
         int[] states = {bits.read(table.accuracy), bits.read(table.accuracy)};
         int count = 0;
         while (!bits.isOverrun()) {
@@ -60,7 +65,7 @@ final class Huffman {
         for (int at = from; at < to; at++) {
             int code = bits.peek(longest);
             out[at] = symbols[code];
-            bits.read(lengths[code]);
+            bits.skip(lengths[code]);
         }
     }
 }

@@ -2,7 +2,6 @@ package dev.cudafit.base.zstd;
 
 import static java.util.Objects.requireNonNull;
 
-import java.nio.BufferOverflowException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -10,7 +9,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Unpacks one frame. */
@@ -36,13 +34,14 @@ public final class Zstd {
                                     code >= 46 ? -1 : code == 1 ? 4 : code == 2 ? 3 : code >= 3 && code <= 8 ? 2 : 1)
                             .toArray()));
 
-    private final ByteBuffer out;
+    private final byte[] out;
+    private int written;
     private final Fse[] tables = PREDEFINED.toArray(Fse[]::new);
     private final int[] recentOffsets = {1, 4, 8};
     private @Nullable Huffman huffman;
 
     private Zstd(int size) {
-        this.out = ByteBuffer.allocate(size);
+        this.out = new byte[size];
     }
 
     /** Empty if the frame is corrupt, or does not hold exactly {@code size} bytes. */
@@ -50,13 +49,10 @@ public final class Zstd {
         Zstd zstd = new Zstd(size);
         try {
             zstd.frame(frame.order(ByteOrder.LITTLE_ENDIAN));
-        } catch (IllegalArgumentException
-                | IndexOutOfBoundsException
-                | BufferUnderflowException
-                | BufferOverflowException e) {
+        } catch (IllegalArgumentException | IndexOutOfBoundsException | BufferUnderflowException e) {
             return Optional.empty();
         }
-        return zstd.out.hasRemaining() ? Optional.empty() : Optional.of(zstd.out.array());
+        return zstd.written < size ? Optional.empty() : Optional.of(zstd.out);
     }
 
     static void require(boolean isValid) {
@@ -81,23 +77,39 @@ public final class Zstd {
             int header = Bits.at(take(in, 3), 0, 24);
             isLast = (header & 1) != 0;
             switch ((header >> 1) & 3) {
-                case 0 -> out.put(take(in, header >> 3));
-                case 1 -> out.put(repeated(in.get(), header >> 3));
+                case 0 -> append(copy(in, header >> 3), 0, header >> 3);
+                case 1 -> append(repeated(in.get(), header >> 3), 0, header >> 3);
                 case 2 -> block(take(in, header >> 3));
                 default -> require(false);
             }
         }
     }
 
+    private void append(byte[] bytes, int from, int count) {
+        System.arraycopy(bytes, from, out, written, count);
+        written += count;
+    }
+
+    private byte[] copy(ByteBuffer in, int count) {
+        byte[] bytes = room(count);
+        in.get(bytes);
+        return bytes;
+    }
+
+    private byte[] room(int count) {
+        require(count <= out.length - written);
+        return new byte[count];
+    }
+
     private byte[] repeated(byte value, int count) {
-        require(count <= out.remaining());
-        byte[] bytes = new byte[count];
+        byte[] bytes = room(count);
         Arrays.fill(bytes, value);
         return bytes;
     }
 
     private void block(ByteBuffer in) {
-        ByteBuffer literals = literals(in);
+        byte[] literals = literals(in);
+        int used = 0;
         int count = in.get() & 0xff;
         count = count == 255 ? in.getChar() + 0x7f00 : count >= 128 ? ((count - 128) << 8) + (in.get() & 0xff) : count;
         if (count > 0) {
@@ -110,23 +122,23 @@ public final class Zstd {
                     default -> tables[i];
                 };
             }
-            sequences(new Bits(in.slice()), count, literals);
+            used = sequences(new Bits(in), count, literals);
         }
-        out.put(literals);
+        append(literals, used, literals.length - used);
     }
 
-    private ByteBuffer literals(ByteBuffer in) {
+    private byte[] literals(ByteBuffer in) {
         int type = in.get(0) & 3;
         int format = (in.get(0) >> 2) & 3;
         if (type < 2) {
             int size = format % 2 == 0
                     ? Bits.at(take(in, 1), 3, 5)
                     : Bits.at(take(in, format == 1 ? 2 : 3), 4, format == 1 ? 12 : 20);
-            return type == 0 ? take(in, size) : ByteBuffer.wrap(repeated(in.get(), size));
+            return type == 0 ? copy(in, size) : repeated(in.get(), size);
         }
         int width = Math.max(10, 6 + 4 * format);
         ByteBuffer header = take(in, (4 + 2 * width) / 8);
-        byte[] literals = repeated((byte) 0, Bits.at(header, 4, width));
+        byte[] literals = room(Bits.at(header, 4, width));
         ByteBuffer packed = take(in, Bits.at(header, 4 + width, width));
         huffman = type == 2 ? new Huffman(packed) : huffman;
         require(huffman != null);
@@ -137,26 +149,40 @@ public final class Zstd {
             ByteBuffer stream = take(packed, sizes.hasRemaining() ? sizes.getChar() : packed.remaining());
             requireNonNull(huffman).decode(stream, literals, i * share, Math.min(literals.length, (i + 1) * share));
         }
-        return ByteBuffer.wrap(literals);
+        return literals;
     }
 
-    private void sequences(Bits bits, int count, ByteBuffer literals) {
-        int[] states =
-                Stream.of(tables).mapToInt(table -> bits.read(table.accuracy)).toArray();
+    /** Returns how many of the literals they took. */
+    private int sequences(Bits bits, int count, byte[] literals) {
+        Fse literalLengths = tables[0];
+        Fse offsets = tables[1];
+        Fse matchLengths = tables[2];
+        int literalState = bits.read(literalLengths.accuracy);
+        int offsetState = bits.read(offsets.accuracy);
+        int matchState = bits.read(matchLengths.accuracy);
+        int used = 0;
         for (int i = 0; i < count; i++) {
-            int offsetCode = tables[1].symbol(states[1]);
+            int offsetCode = offsets.symbol(offsetState);
             require(offsetCode < 31);
             int offsetValue = (1 << offsetCode) + bits.read(offsetCode);
-            int matchLength = 3 + length(tables[2].symbol(states[2]), 32, MATCH_BITS, bits);
-            int literalLength = length(tables[0].symbol(states[0]), 16, LITERAL_BITS, bits);
-            for (int table : new int[] {0, 2, 1}) {
-                states[table] = tables[table].next(states[table], bits);
-            }
-            out.put(take(literals, literalLength));
-            int offset = offset(offsetValue, literalLength);
-            for (int copied = 0; copied < matchLength; copied++) {
-                out.put(out.get(out.position() - offset));
-            }
+            int matchLength = 3 + length(matchLengths.symbol(matchState), 32, MATCH_BITS, bits);
+            int literalLength = length(literalLengths.symbol(literalState), 16, LITERAL_BITS, bits);
+            literalState = literalLengths.next(literalState, bits);
+            matchState = matchLengths.next(matchState, bits);
+            offsetState = offsets.next(offsetState, bits);
+            append(literals, used, literalLength);
+            used += literalLength;
+            repeat(offset(offsetValue, literalLength), matchLength);
+        }
+        return used;
+    }
+
+    /** A match may reach into its own copy, so each step takes only what is there already. */
+    private void repeat(int offset, int length) {
+        require(offset > 0);
+        int from = written - offset;
+        for (int end = written + length; written < end; ) {
+            append(out, from, Math.min(written - from, end - written));
         }
     }
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * to read, and small enough for a snapshot. The text form is the sorted hashes, big-endian, in URL-safe Base64.
  */
 public final class Exports {
-    private static final long OFFSET_BASIS = 0xcbf29ce484222325L;
+    public static final long HASH_OF_NOTHING = 0xcbf29ce484222325L;
     private static final long PRIME = 0x100000001b3L;
 
     /** An open-addressed table, which is quicker to fill than a list is to sort. Zero marks a free slot. */
@@ -37,24 +37,19 @@ public final class Exports {
     }
 
     public static long hash(String text) {
-        return extend(OFFSET_BASIS, text);
-    }
-
-    public static long hash(byte[] table, int from, int to) {
-        return extend(OFFSET_BASIS, table, from, to);
+        return extend(HASH_OF_NOTHING, text);
     }
 
     public static long extend(long hash, String text) {
-        byte[] bytes = text.getBytes(UTF_8);
-        return extend(hash, bytes, 0, bytes.length);
-    }
-
-    private static long extend(long hash, byte[] bytes, int from, int to) {
         long extended = hash;
-        for (int at = from; at < to; at++) {
-            extended = (extended ^ (bytes[at] & 0xff)) * PRIME;
+        for (byte next : text.getBytes(UTF_8)) {
+            extended = extend(extended, next);
         }
         return extended;
+    }
+
+    public static long extend(long hash, byte next) {
+        return (hash ^ (next & 0xff)) * PRIME;
     }
 
     public boolean has(long key) {

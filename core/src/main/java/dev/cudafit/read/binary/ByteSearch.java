@@ -4,8 +4,6 @@ import static dev.cudafit.read.binary.Needles.hash;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.Arrays;
 import java.util.Optional;
 
 /**
@@ -17,8 +15,7 @@ public final class ByteSearch {
 
     private final Bytes bytes;
     private final Needles needles;
-    private final byte[] chunk;
-    /** The chunk again. Until the optimising compiler has run, an array is several times faster than a view. */
+    /** The chunk. Until the optimising compiler has run, an array is several times faster than a view. */
     private final int[] words;
 
     private long chunkStart;
@@ -35,8 +32,7 @@ public final class ByteSearch {
     ByteSearch(Bytes bytes, Needles needles) {
         this.bytes = bytes;
         this.needles = needles;
-        this.chunk = new byte[(int) Math.min(CHUNK, bytes.size())];
-        this.words = new int[chunk.length / Integer.BYTES];
+        this.words = new int[(int) Math.min(CHUNK, bytes.size()) / Integer.BYTES + 1];
     }
 
     /** The first match that begins at or after {@code from}. */
@@ -44,9 +40,7 @@ public final class ByteSearch {
         long position = from;
         while (position < bytes.size()) {
             if (position < chunkStart || position >= endOfStarts()) {
-                chunkStart = position;
-                chunkLength = bytes.fill(chunk, position);
-                view(chunk).asIntBuffer().get(words, 0, chunkLength / Integer.BYTES);
+                readChunk(position);
             }
             Optional<Hit> hit = inChunk((int) (position - chunkStart), (int) (endOfStarts() - chunkStart));
             if (hit.isPresent()) {
@@ -55,6 +49,18 @@ public final class ByteSearch {
             position = endOfStarts();
         }
         return Optional.empty();
+    }
+
+    private void readChunk(long start) throws IOException {
+        ByteBuffer chunk = bytes.borrow(start, CHUNK);
+        chunkStart = start;
+        chunkLength = chunk.limit();
+        int whole = chunkLength / Integer.BYTES;
+        chunk.asIntBuffer().get(words, 0, whole);
+        words[whole] = 0;
+        for (int at = whole * Integer.BYTES; at < chunkLength; at++) {
+            words[whole] |= (chunk.get(at) & 0xff) << (Byte.SIZE * (at % Integer.BYTES));
+        }
     }
 
     /** A match that begins later might run past the chunk, so it is left to the next one. */
@@ -101,11 +107,13 @@ public final class ByteSearch {
     }
 
     private boolean matches(byte[] needle, int start) {
-        int end = start + needle.length;
-        return end <= chunkLength && Arrays.equals(chunk, start, end, needle, 0, needle.length);
-    }
-
-    private static ByteBuffer view(byte[] array) {
-        return ByteBuffer.wrap(array).order(ByteOrder.LITTLE_ENDIAN);
+        int at = start;
+        for (byte next : needle) {
+            if (at == chunkLength || (byte) (words[at >> 2] >> (Byte.SIZE * (at & 3))) != next) {
+                return false;
+            }
+            at++;
+        }
+        return true;
     }
 }

@@ -17,8 +17,53 @@ public final class Bytes {
     private final long start;
     private final long size;
 
+    /** The most that can be {@linkplain #borrow borrowed} at once. */
+    static final int LARGEST_LOAN = 132 << 10;
+
     interface Source {
         void fill(byte[] into, int length, long position) throws IOException;
+
+        ByteBuffer lend(int length, long position) throws IOException;
+    }
+
+    private static final class InMemory implements Source {
+        private final byte[] array;
+
+        InMemory(byte[] array) {
+            this.array = array;
+        }
+
+        @Override
+        public void fill(byte[] into, int length, long position) {
+            System.arraycopy(array, (int) position, into, 0, length);
+        }
+
+        @Override
+        public ByteBuffer lend(int length, long position) {
+            return ByteBuffer.wrap(array).slice((int) position, length);
+        }
+    }
+
+    /** The refusal is no {@link MalformedException}, which a search would take for one false start. */
+    private record Bounded(Source source, AtomicLong left) implements Source {
+        @Override
+        public void fill(byte[] into, int length, long position) throws IOException {
+            spend(length);
+            source.fill(into, length, position);
+        }
+
+        @Override
+        public ByteBuffer lend(int length, long position) throws IOException {
+            spend(length);
+            return source.lend(length, position);
+        }
+
+        private void spend(int length) throws IOException {
+            if (left.addAndGet(-length) < 0) {
+                throw new IOException(
+                        "corrupt: its parts overlap, and add up to more than " + Limits.READ_RATIO + " times its size");
+            }
+        }
     }
 
     private Bytes(Source source, long start, long size) {
@@ -28,8 +73,7 @@ public final class Bytes {
     }
 
     public static Bytes of(byte[] array) {
-        return whole(
-                (into, length, position) -> System.arraycopy(array, (int) position, into, 0, length), array.length);
+        return whole(new InMemory(array), array.length);
     }
 
     public static Bytes of(FileChannel channel) throws IOException {
@@ -37,17 +81,9 @@ public final class Bytes {
         return whole(new PagedFile(channel, size), size);
     }
 
-    /** The refusal is no {@link MalformedException}, which a search would take for one false start. */
     private static Bytes whole(Source source, long size) {
         AtomicLong left = new AtomicLong(Limits.READ_ALLOWANCE + Math.min(size, 1L << 48) * Limits.READ_RATIO);
-        Source bounded = (into, length, position) -> {
-            if (left.addAndGet(-length) < 0) {
-                throw new IOException(
-                        "corrupt: its parts overlap, and add up to more than " + Limits.READ_RATIO + " times its size");
-            }
-            source.fill(into, length, position);
-        };
-        return new Bytes(bounded, 0, size);
+        return new Bytes(new Bounded(source, left), 0, size);
     }
 
     public long size() {
@@ -101,6 +137,12 @@ public final class Bytes {
         int length = (int) Math.min(chunk.length, size - offset);
         source.fill(chunk, length, start + offset);
         return length;
+    }
+
+    /** Like {@link #peek}, without a copy, for passes over megabytes. The buffer lasts until this thread borrows another. */
+    ByteBuffer borrow(long offset, int length) throws IOException {
+        Bytes part = slice(offset, Math.min(length, Math.max(0, size - offset)), "a field");
+        return source.lend((int) part.size, part.start).order(ByteOrder.LITTLE_ENDIAN);
     }
 
     /** Reads a NUL-terminated UTF-8 string. */

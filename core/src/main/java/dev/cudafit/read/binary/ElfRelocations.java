@@ -3,7 +3,6 @@ package dev.cudafit.read.binary;
 import java.io.IOException;
 import java.nio.LongBuffer;
 import java.util.BitSet;
-import java.util.stream.IntStream;
 
 /** Which dynamic symbols the relocations name. The loader looks up only those. */
 final class ElfRelocations {
@@ -27,12 +26,34 @@ final class ElfRelocations {
     private final BitSet staticTls = new BitSet();
     private final boolean isKnown;
 
+    /** Takes a part of a table, three words an entry. */
+    private interface Entries {
+        void take(long[] words, int count) throws MalformedException;
+    }
+
     ElfRelocations(ElfDynamic dynamic) throws IOException {
         isKnown = dynamic.has(DT_RELA) || dynamic.has(DT_JMPREL);
-        // The relative ones come first. They name no symbol, and there can be millions.
-        long relative = Math.min(dynamic.value(DT_RELACOUNT) * ENTRY_BYTES, dynamic.value(DT_RELASZ));
-        read(dynamic, DT_RELA, relative, dynamic.value(DT_RELASZ));
-        read(dynamic, DT_JMPREL, 0, dynamic.value(DT_PLTRELSZ));
+        read(dynamic, (words, count) -> {
+            for (int word = 1; word < count; word += 3) {
+                take(symbolOf(words[word]), (int) words[word]);
+            }
+        });
+    }
+
+    /**
+     * The thread-local variables that must lie in the static block. Symbol 0 stands for the file's private ones. Every library with
+     * such variables is asked this, so nothing else is noted.
+     */
+    static int[] inStaticTls(ElfDynamic dynamic) throws IOException {
+        BitSet symbols = new BitSet();
+        read(dynamic, (words, count) -> {
+            for (int word = 1; word < count; word += 3) {
+                if (isForStaticTls((int) words[word])) {
+                    symbols.set(symbolOf(words[word]));
+                }
+            }
+        });
+        return symbols.stream().toArray();
     }
 
     /** Linkers leave behind the undefined symbols of code that they dropped. */
@@ -50,11 +71,6 @@ final class ElfRelocations {
         return isKnown && !atLoad.get(symbol);
     }
 
-    /** The thread-local variables that must lie in the static block. Symbol 0 stands for the file's private ones. */
-    IntStream inStaticTls() {
-        return staticTls.stream();
-    }
-
     boolean isInStaticTls(int symbol) {
         return staticTls.get(symbol);
     }
@@ -64,33 +80,45 @@ final class ElfRelocations {
         return used.length();
     }
 
-    private void read(ElfDynamic dynamic, long tag, long start, long end) throws IOException {
+    private static void read(ElfDynamic dynamic, Entries sink) throws IOException {
+        // The relative ones come first. They name no symbol, and there can be millions.
+        long relative = Math.min(dynamic.value(DT_RELACOUNT) * ENTRY_BYTES, dynamic.value(DT_RELASZ));
+        read(dynamic, DT_RELA, relative, dynamic.value(DT_RELASZ), sink);
+        read(dynamic, DT_JMPREL, 0, dynamic.value(DT_PLTRELSZ), sink);
+    }
+
+    private static void read(ElfDynamic dynamic, long tag, long start, long end, Entries sink) throws IOException {
         if (!dynamic.has(tag) || start == end) {
             return;
         }
         Bytes table = dynamic.table(tag, "the relocations").slice(start, end - start, "the relocations");
         long[] words = new long[(int) Math.min(ENTRIES_AT_ONCE * 3, table.size() / Long.BYTES)];
         for (long at = 0; at + ENTRY_BYTES <= table.size(); at += ENTRIES_AT_ONCE * ENTRY_BYTES) {
-            LongBuffer entries = table.peek(at, ENTRIES_AT_ONCE * ENTRY_BYTES).asLongBuffer();
-            int count = entries.remaining();
-            entries.get(words, 0, count);
-            for (int word = 1; word < count; word += 3) {
-                take(words[word] >>> Integer.SIZE, (int) words[word]);
-            }
+            LongBuffer entries = table.borrow(at, ENTRIES_AT_ONCE * ENTRY_BYTES).asLongBuffer();
+            entries.get(0, words, 0, entries.limit());
+            sink.take(words, entries.limit());
         }
     }
 
-    private void take(long symbol, int type) throws MalformedException {
-        Limits.check(symbol, Limits.SYMBOLS, "symbols");
-        used.set((int) symbol);
+    private static int symbolOf(long info) throws MalformedException {
+        Limits.check(info >>> Integer.SIZE, Limits.SYMBOLS, "symbols");
+        return (int) (info >>> Integer.SIZE);
+    }
+
+    private static boolean isForStaticTls(int type) {
+        return type == R_X86_64_TPOFF64 || type == R_AARCH64_TLS_TPREL;
+    }
+
+    private void take(int symbol, int type) {
+        used.set(symbol);
         if (type == R_X86_64_COPY || type == R_AARCH64_COPY) {
-            copied.set((int) symbol);
+            copied.set(symbol);
         }
-        if (type == R_X86_64_TPOFF64 || type == R_AARCH64_TLS_TPREL) {
-            staticTls.set((int) symbol);
+        if (isForStaticTls(type)) {
+            staticTls.set(symbol);
         }
         if (type != R_X86_64_JUMP_SLOT && type != R_AARCH64_JUMP_SLOT) {
-            atLoad.set((int) symbol);
+            atLoad.set(symbol);
         }
     }
 }

@@ -79,7 +79,7 @@ final class ElfSymbols {
 
     /** The loader goes by the relocations. The flag DF_STATIC_TLS does not say whose variables are meant, and Arm's linker omits it. */
     boolean usesOwnStaticTls() throws IOException {
-        for (int index : new ElfRelocations(dynamic).inStaticTls().toArray()) {
+        for (int index : ElfRelocations.inStaticTls(dynamic)) {
             if (index == 0
                     || dynamic.table(DT_SYMTAB, "the dynamic symbol table")
                                     .read((long) index * SYMBOL_BYTES, SYMBOL_BYTES, "a symbol")

@@ -10,6 +10,7 @@ import dev.cudafit.model.code.Container;
 import dev.cudafit.result.CodeKind;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +21,9 @@ record Fatbin(Container container, long size) {
     /** The magic number, version 1 and a header of 16 bytes. */
     static final String SIGNATURE = MAGIC + "\001\000\020\000";
 
+    private static final long SIGNATURE_WORD = ByteBuffer.wrap(SIGNATURE.getBytes(ISO_8859_1))
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .getLong();
     private static final int HEADER_BYTES = 16;
     private static final int ENTRY_BYTES = 64;
     private static final long FLAG_LZ4 = 0x2000;
@@ -33,7 +37,7 @@ record Fatbin(Container container, long size) {
     /** Reads the container that {@code bytes} begins with, after {@code earlier} others. */
     static Fatbin read(Bytes bytes, int earlier) throws IOException {
         ByteBuffer header = bytes.read(0, HEADER_BYTES, "a fatbin header");
-        if (!ISO_8859_1.decode(header.slice(0, 8)).toString().equals(SIGNATURE)) {
+        if (header.getLong(0) != SIGNATURE_WORD) {
             throw MalformedException.corrupt("there is no valid fatbin header where one should begin");
         }
         Bytes body = bytes.slice(HEADER_BYTES, header.getLong(8), "a fatbin");

@@ -19,7 +19,13 @@ final class NameTable {
     }
 
     long hash(int offset) throws MalformedException {
-        return Exports.hash(table, offset, end(offset));
+        long hash = Exports.HASH_OF_NOTHING;
+        int end = offset;
+        for (byte next = table[end]; next != 0; next = table[++end]) {
+            hash = Exports.extend(hash, next);
+        }
+        spend(end - offset + 1);
+        return hash;
     }
 
     String text(int offset) throws MalformedException {
@@ -34,10 +40,14 @@ final class NameTable {
         while (table[end] != 0) {
             end++;
         }
-        allowance -= end - offset + 1;
+        spend(end - offset + 1);
+        return end;
+    }
+
+    private void spend(int bytes) throws MalformedException {
+        allowance -= bytes;
         if (allowance < 0) {
             throw MalformedException.corrupt("its names add up to far more than their table holds");
         }
-        return end;
     }
 }

@@ -12,6 +12,9 @@ import java.util.Arrays;
 final class PagedFile implements Bytes.Source {
     private static final int PAGE_BYTES = 2048;
     private static final int SLOTS = 8;
+    /** The system writes into such a buffer itself, and into an array only by way of one. */
+    private static final ThreadLocal<ByteBuffer> LOAN =
+            ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(Bytes.LARGEST_LOAN));
 
     private final FileChannel channel;
     private final long size;
@@ -27,7 +30,7 @@ final class PagedFile implements Bytes.Source {
     @Override
     public void fill(byte[] into, int length, long position) throws IOException {
         if (length >= PAGE_BYTES) {
-            read(into, length, position);
+            read(ByteBuffer.wrap(into, 0, length), position);
             return;
         }
         for (int done = 0; done < length; ) {
@@ -38,6 +41,13 @@ final class PagedFile implements Bytes.Source {
         }
     }
 
+    @Override
+    public ByteBuffer lend(int length, long position) throws IOException {
+        ByteBuffer buffer = LOAN.get().clear().limit(length);
+        read(buffer, position);
+        return buffer.flip();
+    }
+
     private byte[] page(long start) throws IOException {
         int slot = (int) (start / PAGE_BYTES % SLOTS);
         if (starts[slot] != start) {
@@ -45,14 +55,13 @@ final class PagedFile implements Bytes.Source {
                 pages[slot] = new byte[PAGE_BYTES];
             }
             starts[slot] = -1;
-            read(pages[slot], (int) Math.min(PAGE_BYTES, size - start), start);
+            read(ByteBuffer.wrap(pages[slot], 0, (int) Math.min(PAGE_BYTES, size - start)), start);
             starts[slot] = start;
         }
         return pages[slot];
     }
 
-    private void read(byte[] into, int length, long position) throws IOException {
-        ByteBuffer buffer = ByteBuffer.wrap(into, 0, length);
+    private void read(ByteBuffer buffer, long position) throws IOException {
         while (buffer.hasRemaining()) {
             if (channel.read(buffer, position + buffer.position()) < 0) {
                 throw new MalformedException("cut short while it was being read");

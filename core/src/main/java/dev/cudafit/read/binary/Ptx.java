@@ -98,6 +98,6 @@ final class Ptx {
 
     private static String withoutComments(String text) {
         String unmarked = text.startsWith(BYTE_ORDER_MARK) ? text.substring(BYTE_ORDER_MARK.length()) : text;
-        return COMMENT.matcher(unmarked).replaceAll(" ");
+        return unmarked.contains("/") ? COMMENT.matcher(unmarked).replaceAll(" ") : unmarked;
     }
 }

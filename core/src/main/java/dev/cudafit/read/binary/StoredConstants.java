@@ -4,6 +4,7 @@ import dev.cudafit.base.CudaVersion;
 import dev.cudafit.base.Platform;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Finds machine code that stores a packed CUDA version through a pointer argument. */
@@ -19,10 +20,16 @@ final class StoredConstants {
     private static final int STR_MASK = 0xfffffc1f;
     private static final int STR = 0xb9000000;
 
-    private StoredConstants() {}
+    private final Platform platform;
+    /** An array is several times faster than a buffer until the optimising compiler has run. */
+    private long[] words = {};
+
+    StoredConstants(Platform platform) {
+        this.platform = platform;
+    }
 
     /** The versions stored by instructions that begin before {@code end}, last first. */
-    static List<CudaVersion> versions(ByteBuffer code, int end, Platform platform) {
+    List<CudaVersion> versions(ByteBuffer code, int end) {
         List<CudaVersion> versions = new ArrayList<>();
         if (platform.cpu() == Platform.Cpu.AARCH64) {
             for (int at = (Math.min(end, code.limit() - 11) - 1) & ~3; at >= 0; at -= 4) {
@@ -34,7 +41,7 @@ final class StoredConstants {
         }
         byte pointer = platform.isWindows() ? VIA_RCX : VIA_RDI;
         int last = Math.min(end, code.limit() - 5) - 1;
-        long[] words = words(code);
+        copyWords(code);
         for (int word = previous(words, last >> 3, pointer); word >= 0; word = previous(words, word - 1, pointer)) {
             for (int at = Math.min(last, word * Long.BYTES + 7); at >= word * Long.BYTES; at--) {
                 if (code.get(at) == MOV_IMMEDIATE && code.get(at + 1) == pointer) {
@@ -45,25 +52,30 @@ final class StoredConstants {
         return versions;
     }
 
-    /** An array is several times faster than a buffer until the optimising compiler has run. Zeros follow the code. */
-    private static long[] words(ByteBuffer code) {
+    /** Zeros follow the code. */
+    private void copyWords(ByteBuffer code) {
         int whole = code.limit() / Long.BYTES;
-        long[] words = new long[whole + 2];
+        if (words.length < whole + 2) {
+            words = new long[whole + 2];
+        }
         code.asLongBuffer().get(words, 0, whole);
+        Arrays.fill(words, whole, whole + 2, 0);
         for (int at = whole * Long.BYTES; at < code.limit(); at++) {
             words[whole] |= (code.get(at) & 0xffL) << (Byte.SIZE * (at % Long.BYTES));
         }
-        return words;
     }
 
     /** The last word up to {@code from} in which a store begins. Libraries have tens of megabytes of code. */
     private static int previous(long[] words, int from, byte pointer) {
         long pointers = EACH_BYTE * pointer;
+        long above = from < 0 ? 0 : words[from + 1];
         for (int word = from; word >= 0; word--) {
-            long differences = (words[word] ^ EACH_MOV) | (((words[word] >>> 8) | (words[word + 1] << 56)) ^ pointers);
+            long own = words[word];
+            long differences = (own ^ EACH_MOV) | (((own >>> 8) | (above << 56)) ^ pointers);
             if (((differences - EACH_BYTE) & ~differences & EACH_BYTE << 7) != 0) {
                 return word;
             }
+            above = own;
         }
         return -1;
     }

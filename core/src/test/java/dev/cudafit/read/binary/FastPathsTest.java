@@ -61,9 +61,9 @@ class FastPathsTest {
                 ByteBuffer code = ByteBuffer.allocate(size).order(ByteOrder.LITTLE_ENDIAN);
                 code.putShort(offset, (short) 0x07c7).putInt(offset + 2, 12040);
 
-                assertThat(StoredConstants.versions(code, size, Platform.LINUX_X86_64))
+                assertThat(new StoredConstants(Platform.LINUX_X86_64).versions(code, size))
                         .containsExactly(new CudaVersion(12, 4));
-                assertThat(StoredConstants.versions(code, offset, Platform.LINUX_X86_64))
+                assertThat(new StoredConstants(Platform.LINUX_X86_64).versions(code, offset))
                         .isEmpty();
             }
         }
