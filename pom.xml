@@ -40,6 +40,7 @@
   </modules>
 
   <properties>
+    <asm.version>9.11.1</asm.version>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>

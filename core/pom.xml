@@ -59,6 +59,17 @@
             <artifactId>cudafit-prelink</artifactId>
             <version>${project.version}</version>
           </dependency>
+          <!-- The plugin's own ASM is older than prelink's, and would win. -->
+          <dependency>
+            <groupId>org.ow2.asm</groupId>
+            <artifactId>asm</artifactId>
+            <version>${asm.version}</version>
+          </dependency>
+          <dependency>
+            <groupId>org.ow2.asm</groupId>
+            <artifactId>asm-commons</artifactId>
+            <version>${asm.version}</version>
+          </dependency>
         </dependencies>
         <executions>
           <execution>
@@ -71,6 +82,7 @@
               <mainClass>dev.cudafit.prelink.Prelink</mainClass>
               <arguments>
                 <argument>${project.build.outputDirectory}</argument>
+                <argument>dev.cudafit.base</argument>
               </arguments>
               <includePluginDependencies>true</includePluginDependencies>
               <includeProjectDependencies>false</includeProjectDependencies>

@@ -14,20 +14,22 @@ import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.tree.ClassNode;
 
 /**
- * Rewrites a folder of compiled classes so that their lambdas, and their records' {@code equals} and {@code hashCode}, are plain
- * code. javac leaves these for the JVM to generate at their first use, which is most of the time of a short run.
+ * Rewrites a folder of compiled classes so that their lambdas, their comparators, and their records' {@code equals} and {@code hashCode},
+ * are plain code. javac leaves these for the JVM to generate at their first use, which is most of the time of a short run.
  *
  * <p>The classes behave as before. The same input gives the same bytes, and a second run changes nothing.
  */
 public final class Prelink {
     private Prelink() {}
 
-    /** The only argument is the folder. */
+    /** The arguments are the folder, and a package in it for what all its classes share. */
     public static void main(String[] arguments) throws IOException {
-        rewrite(Path.of(arguments[0]));
+        rewrite(Path.of(arguments[0]), arguments[1]);
     }
 
-    static void rewrite(Path folder) throws IOException {
+    static void rewrite(Path folder, String sharedPackage) throws IOException {
+        ComparatorCalls comparators = new ComparatorCalls(sharedPackage.replace('.', '/'));
+        Files.write(fileOf(folder, comparators.name()), comparators.toBytes());
         Map<String, List<ClassNode>> nests = new TreeMap<>();
         List<String> earlierLambdas = new ArrayList<>();
         for (ClassNode type : classesIn(folder)) {
@@ -47,15 +49,17 @@ public final class Prelink {
             }
         }
         for (Map.Entry<String, List<ClassNode>> nest : nests.entrySet()) {
-            rewriteNest(folder, nest.getKey(), nest.getValue());
+            rewriteNest(folder, nest.getKey(), nest.getValue(), comparators);
         }
     }
 
-    private static void rewriteNest(Path folder, String host, List<ClassNode> nest) throws IOException {
+    private static void rewriteNest(Path folder, String host, List<ClassNode> nest, ComparatorCalls comparators)
+            throws IOException {
         LambdaClass lambdas = new LambdaClass(host);
         boolean hasChanged = false;
         for (ClassNode type : nest) {
             hasChanged |= RecordMethods.writeOut(type);
+            hasChanged |= comparators.redirect(type);
             lambdas.takeFrom(type);
         }
         if (!hasChanged && lambdas.isEmpty()) {

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 
 class PrelinkTest {
     @TempDir
@@ -37,7 +38,7 @@ class PrelinkTest {
                 Files.copy(file, ofPackage.resolve(file.getFileName()));
             }
         }
-        Prelink.rewrite(folder);
+        Prelink.rewrite(folder, Sample.class.getPackageName());
     }
 
     @Test
@@ -68,10 +69,23 @@ class PrelinkTest {
     }
 
     @Test
+    void comparatorsAreNotLeftToTheJdk() throws IOException {
+        ClassNode type = new ClassNode();
+        new ClassReader(classes().get("Sample.class").getBytes(ISO_8859_1)).accept(type, 0);
+        List<String> owners = new ArrayList<>();
+        type.methods.forEach(method -> method.instructions.forEach(instruction -> {
+            if (instruction instanceof MethodInsnNode call && call.name.contains("omparing")) {
+                owners.add(call.owner);
+            }
+        }));
+        assertThat(owners).containsOnly("dev/cudafit/prelink/$KeyOrder");
+    }
+
+    @Test
     void aSecondRunChangesNothing() throws IOException {
         Map<String, String> first = classes();
 
-        Prelink.rewrite(folder);
+        Prelink.rewrite(folder, Sample.class.getPackageName());
 
         assertThat(classes()).containsKey("Sample$$Lambdas.class").isEqualTo(first);
     }
@@ -84,9 +98,9 @@ class PrelinkTest {
             }
         }
 
-        Prelink.rewrite(folder);
+        Prelink.rewrite(folder, Sample.class.getPackageName());
 
-        assertThat(classes()).isEmpty();
+        assertThat(classes()).containsOnlyKeys("$KeyOrder.class");
     }
 
     private Map<String, String> classes() throws IOException {

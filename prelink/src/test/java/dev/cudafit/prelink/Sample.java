@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.BiFunction;
@@ -44,7 +45,7 @@ public final class Sample implements Callable<List<Object>> {
 
     @Override
     public List<Object> call() {
-        return Stream.of(references(), conversions(), captures(), records())
+        return Stream.of(references(), conversions(), captures(), records(), orders())
                 .flatMap(List::stream)
                 .toList();
     }
@@ -119,6 +120,27 @@ public final class Sample implements Callable<List<Object>> {
             values.forEach(other -> results.add(one.equals(other)));
         }
         return results;
+    }
+
+    private static List<Object> orders() {
+        List<Map.Entry<String, Integer>> entries = List.of(
+                Map.entry("bb", 2), Map.entry("a", 3), Map.entry("ab", 2), Map.entry("c", 1), Map.entry("ccc", -4));
+        Comparator<Map.Entry<String, Integer>> byLength =
+                Comparator.comparingInt(entry -> entry.getKey().length());
+        return Stream.<Comparator<Map.Entry<String, Integer>>>of(
+                        byLength,
+                        Comparator.comparing(Map.Entry::getKey),
+                        Comparator.comparing(Map.Entry::getKey, Comparator.reverseOrder()),
+                        Comparator.comparingLong(entry -> (long) entry.getValue() << 40),
+                        Map.Entry.comparingByKey(),
+                        Map.Entry.comparingByValue(),
+                        Map.Entry.comparingByValue(Comparator.reverseOrder()),
+                        byLength.thenComparing(Map.Entry.comparingByValue()).reversed(),
+                        byLength.thenComparing(Map.Entry::getKey),
+                        byLength.thenComparing(Map.Entry::getKey, Comparator.reverseOrder()),
+                        byLength.thenComparingInt(Map.Entry::getValue))
+                .<Object>map(order -> entries.stream().sorted(order).toList())
+                .toList();
     }
 
     private static Supplier<Optional<String>> shared() {
