@@ -5,7 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.cudafit.locks {
     requires dev.cudafit;
     requires org.snakeyaml.engine;
-    requires tools.jackson.databind;
+    requires tools.jackson.core;
     requires tools.jackson.dataformat.toml;
 
     provides dev.cudafit.read.files.LockReader with

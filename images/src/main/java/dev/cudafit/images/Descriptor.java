@@ -2,6 +2,7 @@ package dev.cudafit.images;
 
 import static java.util.function.Predicate.not;
 
+import dev.cudafit.base.json.JsonValue;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

@@ -3,6 +3,7 @@ package dev.cudafit.images;
 import static java.util.Objects.requireNonNull;
 
 import dev.cudafit.base.Words;
+import dev.cudafit.base.json.JsonValue;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

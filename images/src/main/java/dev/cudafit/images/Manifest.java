@@ -1,5 +1,6 @@
 package dev.cudafit.images;
 
+import dev.cudafit.base.json.JsonValue;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +22,7 @@ sealed interface Manifest {
             throw new IOException(
                     "its manifest has Docker's first format, which Docker no longer reads either; build and push it again");
         }
-        if (json.get("config").value() == null) {
+        if (!json.has("config")) {
             throw new IOException("its manifest lists neither images nor a configuration");
         }
         Descriptor config = Descriptor.of(json.get("config"));

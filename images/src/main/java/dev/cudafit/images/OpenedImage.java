@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import dev.cudafit.base.FilePath;
 import dev.cudafit.base.Platform;
 import dev.cudafit.base.Words;
+import dev.cudafit.base.json.JsonValue;
 import dev.cudafit.model.container.ImageConfig;
 import dev.cudafit.read.files.Failures;
 import dev.cudafit.read.image.StoredImage;

@@ -1,7 +1,6 @@
 package dev.cudafit.locks;
 
-import static java.util.function.Predicate.not;
-
+import dev.cudafit.base.json.JsonValue;
 import dev.cudafit.catalog.Ecosystem;
 import dev.cudafit.catalog.SystemNames;
 import dev.cudafit.model.lock.Lock;
@@ -10,7 +9,6 @@ import dev.cudafit.model.python.PackageRequirement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import tools.jackson.databind.JsonNode;
 
 /** Reads poetry.lock. From Poetry 2 each package has its own marker, or one for each of its groups. */
 final class PoetryLock {
@@ -21,8 +19,8 @@ final class PoetryLock {
         List<TomlFile.Entry> packages = toml.packages("package");
         List<ListedLock.Entry> entries = new ArrayList<>();
         for (TomlFile.Entry entry : packages) {
-            JsonNode table = entry.table();
-            String url = table.path("source").path("url").asString("");
+            JsonValue table = entry.table();
+            String url = table.get("source").get("url").text();
             LockedPackage locked = new LockedPackage(
                     Ecosystem.PYPI,
                     entry.name(),
@@ -30,31 +28,31 @@ final class PoetryLock {
                     entry.range(),
                     List.of(
                             url.endsWith(".whl")
-                                            || table.path("source")
-                                                    .path("type")
-                                                    .asString("")
+                                            || table.get("source")
+                                                    .get("type")
+                                                    .text()
                                                     .matches("git|directory|file|url")
                                     ? Urls.originOf(url)
                                     : Urls.pathOf(url)),
                     Set.of(),
-                    table.path("dependencies").propertyNames().stream()
+                    table.get("dependencies").keys().stream()
                             .map(PackageRequirement::normalised)
                             .toList(),
                     entry.at());
-            JsonNode markers = table.path("markers");
+            JsonValue markers = table.get("markers");
             List<String> texts = markers.isObject()
-                    ? TomlFile.strings(table.path("groups")).stream()
-                            .map(group -> markers.path(group).asString(""))
+                    ? table.get("groups").texts().stream()
+                            .map(group -> markers.get(group).text())
                             .toList()
                     : table.has("markers") || table.has("groups")
-                            ? List.of(markers.asString(""))
+                            ? List.of(markers.text())
                             : markersOfUsers(entry.name(), packages);
             texts.stream()
                     .distinct()
                     .forEach(text -> entries.add(new ListedLock.Entry(locked, entry.markerOf(text), Set.of())));
         }
         String pythons =
-                toml.top().path("metadata").path("python-versions").asString("").replace("^", ">=");
+                toml.top().get("metadata").get("python-versions").text().replace("^", ">=");
         return new ListedLock(file.path().toString(), Lock.Tool.POETRY, file.pythons(pythons), Set.of(), entries);
     }
 
@@ -63,9 +61,9 @@ final class PoetryLock {
         List<String> markers = !SystemNames.NVIDIA_PACKAGE.has(name) && !name.equals("triton")
                 ? List.of()
                 : packages.stream()
-                        .map(user -> user.table().path("dependencies").path(name))
-                        .filter(not(JsonNode::isMissingNode))
-                        .map(needed -> needed.path("markers").asString(""))
+                        .map(user -> user.table().get("dependencies").get(name))
+                        .filter(JsonValue::isPresent)
+                        .map(needed -> needed.get("markers").text())
                         .toList();
         return markers.isEmpty() ? List.of("") : markers;
     }

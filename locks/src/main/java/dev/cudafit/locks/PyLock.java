@@ -1,5 +1,6 @@
 package dev.cudafit.locks;
 
+import dev.cudafit.base.json.JsonValue;
 import dev.cudafit.catalog.Ecosystem;
 import dev.cudafit.model.lock.Lock;
 import dev.cudafit.model.lock.LockedPackage;
@@ -7,7 +8,6 @@ import dev.cudafit.model.python.PackageRequirement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import tools.jackson.databind.JsonNode;
 
 /** Reads pylock.toml (PEP 751). */
 final class PyLock {
@@ -17,24 +17,20 @@ final class PyLock {
         TomlFile toml = TomlFile.of(file);
         List<ListedLock.Entry> entries = new ArrayList<>();
         for (TomlFile.Entry entry : toml.packages("packages")) {
-            JsonNode table = entry.table();
+            JsonValue table = entry.table();
             String origin = table.has("index")
-                    ? Urls.pathOf(table.path("index").asString(""))
+                    ? Urls.pathOf(table.get("index").text())
                     : table.has("vcs") || table.has("directory")
                             ? LockedPackage.SOURCES
                             : table.has("archive")
-                                    ? Urls.originOf(table.path("archive")
-                                            .path("url")
-                                            .asString(table.path("archive")
-                                                    .path("path")
-                                                    .asString("")))
-                                    : Urls.folderOf(table.path("wheels")
-                                            .path(0)
-                                            .path("url")
-                                            .asString(""));
+                                    ? Urls.originOf(TomlFile.placeOf(table.get("archive")))
+                                    : Urls.folderOf(table.get("wheels").items().stream()
+                                            .findFirst()
+                                            .map(wheel -> wheel.get("url").text())
+                                            .orElse(""));
             // A marker names an extra or a group as a member of a set.
-            String marker = table.path("marker")
-                    .asString("")
+            String marker = table.get("marker")
+                    .text()
                     .replaceAll("(['\"][^'\"]*['\"])\\s+not\\s+in\\s+(extras|dependency_groups)", "extra != $1")
                     .replaceAll("(['\"][^'\"]*['\"])\\s+in\\s+(extras|dependency_groups)", "extra == $1");
             entries.add(new ListedLock.Entry(
@@ -45,10 +41,9 @@ final class PyLock {
                             entry.range(),
                             List.of(origin),
                             Set.of(),
-                            table.path("dependencies")
-                                    .valueStream()
+                            table.get("dependencies").items().stream()
                                     .map(one -> PackageRequirement.normalised(
-                                            one.path("name").asString("")))
+                                            one.get("name").text()))
                                     .toList(),
                             entry.at()),
                     entry.markerOf(marker),
@@ -57,7 +52,7 @@ final class PyLock {
         return new ListedLock(
                 file.path().toString(),
                 Lock.Tool.PIP,
-                file.pythons(toml.top().path("requires-python").asString("")),
+                file.pythons(toml.top().get("requires-python").text()),
                 Set.of(),
                 entries);
     }

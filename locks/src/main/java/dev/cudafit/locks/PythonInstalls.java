@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.cudafit.base.FilePath;
 import dev.cudafit.base.Shell;
 import dev.cudafit.base.ShellScript.Word;
+import dev.cudafit.base.json.JsonValue;
 import dev.cudafit.catalog.DockerfileWords;
 import dev.cudafit.model.code.NativeFile;
 import dev.cudafit.model.lock.LockedPackage;
@@ -26,7 +27,6 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import tools.jackson.databind.JsonNode;
 
 /**
  * The commands of pip, uv, conda, Poetry and pixi.
@@ -439,7 +439,7 @@ record PythonInstalls(RunLine line, boolean isConditional) {
         Optional<List<String>> listed = line.stage
                 .files
                 .read(folder.resolve("pyproject.toml"))
-                .flatMap(file -> dependenciesOf(TomlFile.of(file).top().path("project"), extras));
+                .flatMap(file -> dependenciesOf(TomlFile.of(file).top().get("project"), extras));
         boolean isOptional = setup.matches("(?s).*(is_available|CUDA_HOME|environ|getenv).*")
                 && !new Compilations(line).variablesAskForCuda();
         if (setup.contains("CUDAExtension(") && (!isOptional || line.stage.compiler == Stage.Compiler.PRESENT)) {
@@ -455,23 +455,22 @@ record PythonInstalls(RunLine line, boolean isConditional) {
     }
 
     /** Empty if pyproject.toml does not list them all. An extra may bring others, by naming its own project. */
-    private static Optional<List<String>> dependenciesOf(JsonNode project, List<String> extras) {
-        if (!project.path("dependencies").isArray()) {
+    private static Optional<List<String>> dependenciesOf(JsonValue project, List<String> extras) {
+        if (!project.get("dependencies").isList()) {
             return Optional.empty();
         }
-        Map<String, JsonNode> optional = new HashMap<>();
-        project.path("optional-dependencies")
-                .properties()
-                .forEach(one -> optional.put(PackageRequirement.normalised(one.getKey()), one.getValue()));
-        String own = PackageRequirement.normalised(project.path("name").asString(""));
-        List<String> all = new ArrayList<>(TomlFile.strings(project.path("dependencies")));
+        Map<String, JsonValue> optional = new HashMap<>();
+        JsonValue byExtra = project.get("optional-dependencies");
+        byExtra.keys().forEach(extra -> optional.put(PackageRequirement.normalised(extra), byExtra.get(extra)));
+        String own = PackageRequirement.normalised(project.get("name").text());
+        List<String> all = new ArrayList<>(project.get("dependencies").texts());
         List<String> wanted = new ArrayList<>(extras);
         for (int i = 0; i < wanted.size(); i++) {
-            JsonNode listed = optional.get(wanted.get(i));
+            JsonValue listed = optional.get(wanted.get(i));
             if (listed == null) {
                 return Optional.empty();
             }
-            for (String text : TomlFile.strings(listed)) {
+            for (String text : listed.texts()) {
                 PackageRequirement.tryParse(text)
                         .filter(one -> one.name().equals(own))
                         .ifPresentOrElse(

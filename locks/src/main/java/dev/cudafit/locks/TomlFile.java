@@ -2,6 +2,7 @@ package dev.cudafit.locks;
 
 import dev.cudafit.base.PipRange;
 import dev.cudafit.base.SourceLine;
+import dev.cudafit.base.json.JsonValue;
 import dev.cudafit.model.python.Marker;
 import dev.cudafit.model.python.PackageRequirement;
 import java.util.ArrayList;
@@ -9,15 +10,16 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 import tools.jackson.core.JacksonException;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.dataformat.toml.TomlMapper;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.dataformat.toml.TomlFactory;
 
 /** A lock in TOML. */
-record TomlFile(TextFile file, JsonNode top) {
+record TomlFile(TextFile file, JsonValue top) {
     /** One table of the array of packages. */
-    record Entry(JsonNode table, SourceLine at) {
+    record Entry(JsonValue table, SourceLine at) {
         String name() {
-            String name = table.path("name").asString("");
+            String name = table.get("name").text();
             if (name.isBlank()) {
                 throw TextFile.broken(at, "this package has no name");
             }
@@ -25,7 +27,7 @@ record TomlFile(TextFile file, JsonNode top) {
         }
 
         PipRange range() {
-            String version = table.path("version").asString("");
+            String version = table.get("version").text();
             return version.isEmpty()
                     ? PipRange.ANY
                     : PipRange.tryParse("==" + version)
@@ -39,8 +41,9 @@ record TomlFile(TextFile file, JsonNode top) {
     }
 
     static TomlFile of(TextFile file) {
-        try {
-            return new TomlFile(file, new TomlMapper().readTree(file.text()));
+        // Jackson's mapper would load four hundred more classes.
+        try (JsonParser parser = new TomlFactory().createParser(ObjectReadContext.empty(), file.text())) {
+            return new TomlFile(file, JsonValue.read(parser));
         } catch (JacksonException e) {
             throw TextFile.broken(
                     file.line(e.getLocation() == null ? 1 : e.getLocation().getLineNr()),
@@ -50,10 +53,11 @@ record TomlFile(TextFile file, JsonNode top) {
 
     /** The parser keeps no places, so the nth table is taken to be at the nth header, and its line is that of its name. */
     List<Entry> packages(String key) {
-        JsonNode array = top.path(key);
-        if (top.isEmpty() || (!array.isMissingNode() && !array.isArray())) {
+        JsonValue array = top.get(key);
+        if (top.keys().isEmpty() || (array.isPresent() && !array.isList())) {
             throw TextFile.broken(
-                    file.line(1), top.isEmpty() ? "the file is empty" : "\"" + key + "\" is not an array of tables");
+                    file.line(1),
+                    top.keys().isEmpty() ? "the file is empty" : "\"" + key + "\" is not an array of tables");
         }
         List<Integer> lines = new ArrayList<>();
         boolean awaitsName = false;
@@ -69,12 +73,14 @@ record TomlFile(TextFile file, JsonNode top) {
                 awaitsName = false;
             }
         }
-        return IntStream.range(0, array.size())
-                .mapToObj(i -> new Entry(array.get(i), file.line(i < lines.size() ? lines.get(i) : 1)))
+        List<JsonValue> tables = array.items();
+        return IntStream.range(0, tables.size())
+                .mapToObj(i -> new Entry(tables.get(i), file.line(i < lines.size() ? lines.get(i) : 1)))
                 .toList();
     }
 
-    static List<String> strings(JsonNode array) {
-        return array.valueStream().map(item -> item.asString("")).toList();
+    /** Where a package comes from that no index serves. */
+    static String placeOf(JsonValue source) {
+        return source.get(source.has("url") ? "url" : "path").text();
     }
 }

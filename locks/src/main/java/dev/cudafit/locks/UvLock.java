@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.cudafit.base.PipRange;
 import dev.cudafit.base.Platform;
 import dev.cudafit.base.Version;
+import dev.cudafit.base.json.JsonValue;
 import dev.cudafit.catalog.Ecosystem;
 import dev.cudafit.model.lock.Lock;
 import dev.cudafit.model.lock.LockedPackage;
@@ -22,7 +23,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import tools.jackson.databind.JsonNode;
 
 /** Reads uv.lock. What is installed follows from the project's own entries, along the dependencies whose markers hold. */
 final class UvLock implements Lock {
@@ -47,8 +47,8 @@ final class UvLock implements Lock {
         }
 
         boolean isProject() {
-            return entry.table().path("source").has("editable")
-                    || entry.table().path("source").has("virtual");
+            return entry.table().get("source").has("editable")
+                    || entry.table().get("source").has("virtual");
         }
     }
 
@@ -60,16 +60,15 @@ final class UvLock implements Lock {
 
     private UvLock(TomlFile toml) {
         path = toml.file().path().toString();
-        pythons = toml.file().pythons(toml.top().path("requires-python").asString(""));
-        supported = TomlFile.strings(toml.top().path("supported-markers")).stream()
+        pythons = toml.file().pythons(toml.top().get("requires-python").text());
+        supported = toml.top().get("supported-markers").texts().stream()
                 .flatMap(text -> Marker.tryParse(text).stream())
                 .toList();
         for (TomlFile.Entry entry : toml.packages("package")) {
-            JsonNode source = entry.table().path("source");
-            String origin = source.has("registry") || source.isMissingNode()
-                    ? Urls.pathOf(source.path("registry").asString(""))
-                    : Urls.originOf(
-                            source.path("url").asString(source.path("path").asString("")));
+            JsonValue source = entry.table().get("source");
+            String origin = source.has("registry") || !source.isPresent()
+                    ? Urls.pathOf(source.get("registry").text())
+                    : Urls.originOf(TomlFile.placeOf(source));
             Node node = new Node(
                     entry,
                     new LockedPackage(
@@ -79,10 +78,8 @@ final class UvLock implements Lock {
                             entry.range(),
                             List.of(origin),
                             Set.of(),
-                            entry.table()
-                                    .path("dependencies")
-                                    .valueStream()
-                                    .map(one -> one.path("name").asString(""))
+                            entry.table().get("dependencies").items().stream()
+                                    .map(one -> one.get("name").text())
                                     .toList(),
                             entry.at()));
             nodes.add(node);
@@ -118,7 +115,7 @@ final class UvLock implements Lock {
         roots.stream()
                 .filter(Node::isProject)
                 .flatMap(node -> Stream.of("optional-dependencies", "dev-dependencies")
-                        .flatMap(key -> node.entry.table().path(key).propertyNames().stream()))
+                        .flatMap(key -> node.entry.table().get(key).keys().stream()))
                 .distinct()
                 .forEach(option -> reached(roots, option, conditions).stream()
                         .filter(not(always::contains))
@@ -140,9 +137,9 @@ final class UvLock implements Lock {
         for (Node node : nodes) {
             needed.addAll(node.locked.requires());
             Stream.of("optional-dependencies", "dev-dependencies")
-                    .flatMap(key -> node.entry.table().path(key).valueStream())
-                    .flatMap(JsonNode::valueStream)
-                    .forEach(one -> needed.add(one.path("name").asString("")));
+                    .map(node.entry.table()::get)
+                    .flatMap(options -> options.keys().stream().flatMap(option -> options.get(option).items().stream()))
+                    .forEach(one -> needed.add(one.get("name").text()));
         }
         return nodes.stream()
                 .filter(node -> node.isProject() || !needed.contains(node.locked.name()))
@@ -150,7 +147,7 @@ final class UvLock implements Lock {
     }
 
     private boolean isResolvedFor(Node node, Conditions conditions) {
-        List<String> forks = TomlFile.strings(node.entry.table().path("resolution-markers"));
+        List<String> forks = node.entry.table().get("resolution-markers").texts();
         return forks.isEmpty()
                 || forks.stream()
                         .anyMatch(text ->
@@ -164,13 +161,12 @@ final class UvLock implements Lock {
                 pending.addAll(List.of(new Visit(root, ""), new Visit(root, root.isProject() ? option : ""))));
         for (Visit visit = pending.poll(); visit != null; visit = pending.poll()) {
             if (seen.add(visit)) {
-                for (JsonNode edge : edgesOf(visit)) {
+                for (JsonValue edge : edgesOf(visit)) {
                     if (conditions.holds(
-                            markerOf(visit.node(), edge.path("marker").asString("")), option)) {
+                            markerOf(visit.node(), edge.get("marker").text()), option)) {
                         for (Node target : targetsOf(edge, conditions)) {
                             pending.add(new Visit(target, ""));
-                            TomlFile.strings(edge.path("extra"))
-                                    .forEach(extra -> pending.add(new Visit(target, extra)));
+                            edge.get("extra").texts().forEach(extra -> pending.add(new Visit(target, extra)));
                         }
                     }
                 }
@@ -179,33 +175,29 @@ final class UvLock implements Lock {
         return seen.stream().map(Visit::node).collect(toSet());
     }
 
-    private static List<JsonNode> edgesOf(Visit visit) {
-        JsonNode table = visit.node().entry.table();
+    private static List<JsonValue> edgesOf(Visit visit) {
+        JsonValue table = visit.node().entry.table();
         return (visit.extra().isEmpty()
-                        ? table.path("dependencies").valueStream()
+                        ? table.get("dependencies").items().stream()
                         : Stream.concat(
-                                table.path("optional-dependencies")
-                                        .path(visit.extra())
-                                        .valueStream(),
-                                table.path("dev-dependencies")
-                                        .path(visit.extra())
-                                        .valueStream()))
+                                table.get("optional-dependencies").get(visit.extra()).items().stream(),
+                                table.get("dev-dependencies").get(visit.extra()).items().stream()))
                 .toList();
     }
 
     /** An edge has the version and the source only where the lock has several packages of that name. */
-    private List<Node> targetsOf(JsonNode edge, Conditions conditions) {
-        List<Node> named = byName.getOrDefault(edge.path("name").asString(""), List.of());
+    private List<Node> targetsOf(JsonValue edge, Conditions conditions) {
+        List<Node> named = byName.getOrDefault(edge.get("name").text(), List.of());
         return named.size() < 2
                 ? named
                 : named.stream()
                         .filter(node -> (edge.has("version") || edge.has("source"))
                                 ? Stream.of("version", "source")
                                         .allMatch(key -> !edge.has(key)
-                                                || edge.path(key)
+                                                || edge.get(key)
                                                         .equals(node.entry
                                                                 .table()
-                                                                .path(key)))
+                                                                .get(key)))
                                 : isResolvedFor(node, conditions))
                         .toList();
     }
