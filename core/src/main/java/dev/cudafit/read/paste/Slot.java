@@ -74,9 +74,11 @@ enum Slot {
     SKIPPED_WORDS(".{0,24}");
 
     final String shape;
+    private final boolean isNumber;
 
     Slot(String shape) {
         this.shape = shape;
+        this.isNumber = shape.startsWith("\\d");
     }
 
     static Slot named(String name) {
@@ -86,6 +88,13 @@ enum Slot {
     /** After a gap there is a file or a number. */
     boolean mayBeginAt(String text, int at) {
         return shape.equals(Shapes.FILE) ? FileNames.mayBeginAt(text, at) : Character.isDigit(text.charAt(at));
+    }
+
+    /** False where it cannot follow a template's words. Every "cuda" in a log is asked, and a pattern is slow to start. */
+    boolean mayFollowAt(String text, int at) {
+        int start = isAttached() ? at : Letters.afterFiller(text, at);
+        char first = start < text.length() ? text.charAt(start) : ' ';
+        return this == CALL ? first >= 'A' && first <= 'Z' : !isNumber || (first >= '0' && first <= '9');
     }
 
     boolean isSkipped() {

@@ -42,13 +42,17 @@ final class Stretch {
         boolean isAt(int at) {
             if (isBlank) {
                 end = at;
-            } else if (matcher.region(at, text.length()).lookingAt()) {
+            } else if (mayBeAt(at) && matcher.region(at, text.length()).lookingAt()) {
                 end = matcher.end();
             } else {
                 return false;
             }
             start = at;
             return true;
+        }
+
+        private boolean mayBeAt(int at) {
+            return !firstLetters.isEmpty() || slots.isEmpty() || slots.get(0).mayFollowAt(text, at);
         }
 
         /** Of the last match, as are the end and the slots. */

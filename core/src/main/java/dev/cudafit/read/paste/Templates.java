@@ -80,14 +80,26 @@ final class Templates {
         }
     }
 
-    private void tryLongestFirst(Node node, int start, int end) {
-        int next = Letters.afterFiller(text, end);
-        Node child = next < text.length() ? node.child(Letters.lower(text.charAt(next))) : null;
-        if (child != null) {
-            tryLongestFirst(child, start, next + 1);
+    /** Most words begin like some template and are none, so the way down the tree is a plain loop. */
+    private void tryLongestFirst(Node first, int start, int firstEnd) {
+        int end = firstEnd;
+        for (Node node = first; node != null; ) {
+            int next = Letters.afterFiller(text, end);
+            Node child = next < text.length() ? node.child(Letters.lower(text.charAt(next))) : null;
+            if (!node.templates.isEmpty()) {
+                if (child != null) {
+                    tryLongestFirst(child, start, next + 1);
+                }
+                tryAll(node.templates, start, end);
+                return;
+            }
+            node = child;
+            end = next + 1;
         }
-        for (int i = 0; i < node.templates.size(); i++) {
-            Template template = node.templates.get(i);
+    }
+
+    private void tryAll(List<Template> templates, int start, int end) {
+        for (Template template : templates) {
             if (start != (template.wording instanceof Wording.OfFact ? factStart : symptomStart)) {
                 template.match(text, start, end, finders).ifPresent(match -> take(match, start));
             }

@@ -65,6 +65,9 @@ final class Tidy {
     private final char[] tidy;
     private int length;
 
+    /** The next run of several spaces in {@code text}, from where the joining is. */
+    private int nextGap = -1;
+
     /** For each line: where it ends in {@code text}, where it starts in {@code joined}, and its number. */
     private final int[] ends;
 
@@ -237,11 +240,15 @@ final class Tidy {
     }
 
     private void append(int from, int to) {
-        for (int at = from; at < to; at++) {
-            char c = text.charAt(at);
-            if (c != ' ' || tidy[length - 1] != ' ') {
-                tidy[length++] = c;
+        for (int at = from; at < to; ) {
+            if (nextGap < at) {
+                int found = text.indexOf("  ", at);
+                nextGap = found < 0 ? text.length() : found;
             }
+            int end = Math.min(to, nextGap + 1);
+            text.getChars(at, end, tidy, length);
+            length += end - at;
+            at = afterSpaces(end);
         }
         length -= tidy[length - 1] == ' ' ? 1 : 0;
     }
