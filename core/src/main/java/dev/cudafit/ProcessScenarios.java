@@ -66,7 +66,7 @@ final class ProcessScenarios implements Scenarios {
         this.files = VolumeMachine.filesOf(process.machine().volume());
         this.systemPackages = new SystemPackages(files);
         this.environments = contents()
-                .flatMap(path -> IntStream.range(0, path.names().size())
+                .flatMap(path -> IntStream.range(0, path.depth())
                         .mapToObj(path::prefix)
                         .filter(folder -> folder.name().matches("(site|dist)-packages"))
                         .limit(1))

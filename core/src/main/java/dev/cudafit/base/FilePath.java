@@ -1,21 +1,44 @@
 package dev.cudafit.base;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An absolute path on the machine that is examined, which need not be this one or share its system. It is kept with
  * forward slashes. ".." stays as it is, since only the machine's links can say where it leads.
  *
- * @param drive "C:" on Windows, else empty
+ * <p>Every step of a survey is a look-up by path, so a path keeps its hash, its parent and its text.
  */
-public record FilePath(String drive, List<String> names) {
-    public static final FilePath ROOT = new FilePath("", List.of());
+public final class FilePath {
+    public static final FilePath ROOT = new FilePath("");
 
-    public FilePath {
-        names = List.copyOf(names);
+    private final String drive;
+    private final @Nullable FilePath parent;
+    private final String name;
+    private final int depth;
+    private final int hash;
+    private final boolean goesUp;
+    private @Nullable List<String> names;
+    private @Nullable String text;
+
+    private FilePath(String drive) {
+        this.drive = drive;
+        this.parent = null;
+        this.name = "";
+        this.depth = 0;
+        this.hash = 1;
+        this.goesUp = false;
+    }
+
+    private FilePath(FilePath parent, String name) {
+        this.drive = parent.drive;
+        this.parent = parent;
+        this.name = name;
+        this.depth = parent.depth + 1;
+        this.hash = 31 * parent.hash + name.hashCode();
+        this.goesUp = parent.goesUp || name.equals("..");
     }
 
     public static FilePath parse(String text) {
@@ -33,79 +56,99 @@ public record FilePath(String drive, List<String> names) {
                 && (text.length() == 2 || text.charAt(2) == '/' || text.charAt(2) == '\\');
     }
 
-    public FilePath resolve(String text) {
-        // Most calls add one plain name.
-        if (drive.isEmpty() && text.length() > 2 && text.indexOf('/') < 0 && text.charAt(1) != ':') {
-            String[] longer = names.toArray(new String[names.size() + 1]);
-            longer[names.size()] = text;
-            return new FilePath(drive, List.of(longer));
-        }
-        boolean hasDrive = hasDrive(text);
-        String newDrive = hasDrive ? text.substring(0, 2).toUpperCase(Locale.ROOT) : drive;
-        String rest = hasDrive ? text.substring(2) : text;
-        List<String> all = new ArrayList<>(isAbsolute(text) ? List.of() : names);
-        for (String name : (newDrive.isEmpty() ? rest : rest.replace('\\', '/')).split("/", -1)) {
-            if (!name.isEmpty() && !name.equals(".")) {
-                all.add(name);
+    /** "C:" on Windows, else empty. */
+    public String drive() {
+        return drive;
+    }
+
+    public List<String> names() {
+        List<String> known = names;
+        if (known == null) {
+            String[] all = new String[depth];
+            for (FilePath path = this; path.depth > 0; path = path.parent()) {
+                all[path.depth - 1] = path.name;
             }
+            known = List.of(all);
+            names = known;
         }
-        return new FilePath(newDrive, all);
+        return known;
+    }
+
+    /** How many names it has. */
+    public int depth() {
+        return depth;
+    }
+
+    public FilePath resolve(String relative) {
+        boolean hasDrive = hasDrive(relative);
+        FilePath path = hasDrive
+                ? new FilePath(relative.substring(0, 2).toUpperCase(Locale.ROOT))
+                : relative.startsWith("/") ? prefix(0) : this;
+        String rest = path.drive.isEmpty() ? relative : relative.replace('\\', '/');
+        for (int start = hasDrive ? 2 : 0; start < rest.length(); ) {
+            int slash = rest.indexOf('/', start);
+            String next = rest.substring(start, slash < 0 ? rest.length() : slash);
+            if (!next.isEmpty() && !next.equals(".")) {
+                path = new FilePath(path, next);
+            }
+            start += next.length() + 1;
+        }
+        return path;
     }
 
     /** The root is its own parent. */
     public FilePath parent() {
-        return up(1);
+        return parent == null ? this : parent;
     }
 
     /** The folder that is to this path what {@code folder} is to {@code path}, which lies below it. */
     public FilePath upAsFar(FilePath path, FilePath folder) {
-        return up(path.names.size() - folder.names.size());
-    }
-
-    private FilePath up(int levels) {
-        return prefix(Math.max(0, names.size() - levels));
+        return prefix(Math.max(0, depth - (path.depth - folder.depth)));
     }
 
     public FilePath prefix(int length) {
-        return new FilePath(drive, names.subList(0, length));
+        Objects.checkIndex(length, depth + 1);
+        FilePath path = this;
+        while (path.depth > length) {
+            path = path.parent();
+        }
+        return path;
     }
 
+    /** Empty for the root. */
     public String name() {
-        return names.isEmpty() ? "" : names.get(names.size() - 1);
+        return name;
     }
 
     public boolean startsWith(FilePath folder) {
-        return names.size() >= folder.names.size()
-                && prefix(folder.names.size()).equals(folder);
+        return depth >= folder.depth && prefix(folder.depth).equals(folder);
     }
 
     /** The path below {@code folder}, with forward slashes. */
     public String below(FilePath folder) {
-        return String.join("/", names.subList(folder.names.size(), names.size()));
+        return String.join("/", names().subList(folder.depth, depth));
     }
 
     /** Without "..", for showing. */
     public FilePath tidied() {
-        List<String> kept = new ArrayList<>();
-        for (String name : names) {
-            if (!name.equals("..")) {
-                kept.add(name);
-            } else if (!kept.isEmpty()) {
-                kept.remove(kept.size() - 1);
-            }
+        if (!goesUp) {
+            return this;
         }
-        return new FilePath(drive, kept);
+        FilePath kept = prefix(0);
+        for (String next : names()) {
+            kept = next.equals("..") ? kept.parent() : new FilePath(kept, next);
+        }
+        return kept;
     }
 
-    // A survey's every step is a look-up by path. Paths mostly differ at the end, and a list's own methods make
-    // iterators.
     @Override
+    @SuppressWarnings("ReferenceEquality") // Paths mostly share a parent, which ends the comparison.
     public boolean equals(@Nullable Object other) {
-        if (!(other instanceof FilePath path) || names.size() != path.names.size()) {
+        if (!(other instanceof FilePath path) || hash != path.hash || depth != path.depth) {
             return false;
         }
-        for (int index = names.size() - 1; index >= 0; index--) {
-            if (!names.get(index).equals(path.names.get(index))) {
+        for (FilePath own = this; own != path && own.depth > 0; own = own.parent(), path = path.parent()) {
+            if (!own.name.equals(path.name)) {
                 return false;
             }
         }
@@ -114,16 +157,18 @@ public record FilePath(String drive, List<String> names) {
 
     @Override
     public int hashCode() {
-        int hash = 1;
-        for (int index = 0; index < names.size(); index++) {
-            hash = 31 * hash + names.get(index).hashCode();
-        }
         return hash;
     }
 
     @Override
     public String toString() {
-        String separator = drive.isEmpty() ? "/" : "\\";
-        return drive + separator + String.join(separator, names);
+        String known = text;
+        if (known == null) {
+            String separator = drive.isEmpty() ? "/" : "\\";
+            String above = parent().depth == 0 ? drive : parent().text;
+            known = above != null ? above + separator + name : drive + separator + String.join(separator, names());
+            text = known;
+        }
+        return known;
     }
 }

@@ -2,9 +2,9 @@ package dev.cudafit.base;
 
 import static java.util.Comparator.naturalOrder;
 import static java.util.function.Predicate.not;
-import static java.util.stream.Collectors.joining;
 
 import dev.cudafit.result.BadInputException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -68,25 +68,28 @@ public record PipRange(String text, List<Clause> clauses) {
 
     /** For a range that was stored. A bound that is no version of PEP 440 stays in the text, and limits nothing. */
     public static PipRange parse(String text) {
-        if (!partsOf(text).allMatch(CLAUSE.asMatchPredicate())) {
+        List<String> parts = partsOf(text);
+        if (!parts.stream().allMatch(CLAUSE.asMatchPredicate())) {
             throw new BadInputException("'" + text + "' is not a range of versions");
         }
-        return readableOf(text);
+        return readableOf(parts);
     }
 
     public static Optional<PipRange> tryParse(String text) {
-        return Optional.of(readableOf(text))
-                .filter(range -> range.clauses.size() == partsOf(text).count());
+        List<String> parts = partsOf(text);
+        return Optional.of(readableOf(parts)).filter(range -> range.clauses.size() == parts.size());
     }
 
-    private static PipRange readableOf(String text) {
-        return new PipRange(
-                partsOf(text).collect(joining(",")),
-                partsOf(text).flatMap(part -> Clause.read(part).stream()).toList());
+    private static PipRange readableOf(List<String> parts) {
+        List<Clause> clauses = new ArrayList<>();
+        parts.forEach(part -> Clause.read(part).ifPresent(clauses::add));
+        return new PipRange(String.join(",", parts), List.copyOf(clauses));
     }
 
-    private static Stream<String> partsOf(String text) {
-        return Stream.of(NOISE.matcher(text).replaceAll("").split(",", -1)).filter(not(String::isEmpty));
+    private static List<String> partsOf(String text) {
+        return Stream.of(NOISE.matcher(text).replaceAll("").split(",", -1))
+                .filter(not(String::isEmpty))
+                .toList();
     }
 
     /** As for a package that is installed: a pre-release counts like any other version. */

@@ -5,11 +5,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.regex.Pattern;
 
 /** A component's own dotted version, such as cuBLAS 13.1.1.3. It says nothing about the toolkit's. */
 public record Version(List<Integer> parts) implements Ordered<Version> {
-    private static final Pattern DOTTED = Pattern.compile("\\d{1,9}(\\.\\d{1,9}){0,5}");
+    private static final int MOST_PARTS = 6;
+    private static final int MOST_DIGITS = 9;
 
     public Version {
         parts = List.copyOf(parts);
@@ -23,13 +23,22 @@ public record Version(List<Integer> parts) implements Ordered<Version> {
         return tryParse(text).orElseThrow(() -> new BadInputException("'" + text + "' is not a version number"));
     }
 
+    /** The catalog has thousands of versions, and a pattern is slow in a JVM that has just started. */
     public static Optional<Version> tryParse(String text) {
-        if (!DOTTED.matcher(text).matches()) {
-            return Optional.empty();
-        }
-        List<Integer> parts = new ArrayList<>();
-        for (String part : text.split("\\.", -1)) {
-            parts.add(Integer.valueOf(part));
+        List<Integer> parts = new ArrayList<>(MOST_PARTS);
+        int part = 0;
+        int digits = 0;
+        for (char next : (text + ".").toCharArray()) {
+            if (next >= '0' && next <= '9' && digits < MOST_DIGITS) {
+                part = part * 10 + (next - '0');
+                digits++;
+            } else if (next == '.' && digits > 0 && parts.size() < MOST_PARTS) {
+                parts.add(part);
+                part = 0;
+                digits = 0;
+            } else {
+                return Optional.empty();
+            }
         }
         return Optional.of(new Version(parts));
     }

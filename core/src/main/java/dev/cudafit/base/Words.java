@@ -22,7 +22,11 @@ public final class Words {
 
     public static String number(long number) {
         // The formatter takes milliseconds to start.
-        return Math.abs(number) < 1000 ? Long.toString(number) : String.format(Locale.ROOT, "%,d", number);
+        StringBuilder text = new StringBuilder(Long.toString(number));
+        for (int at = text.length() - 3; at > (number < 0 ? 1 : 0); at -= 3) {
+            text.insert(at, ',');
+        }
+        return text.toString();
     }
 
     /** Writes "a", "a and b" or "a, b and c". */

@@ -28,7 +28,7 @@ public final class Links {
                 return Optional.empty();
             } else {
                 FilePath destination = real.prefix(0).resolve(link.get());
-                for (int i = destination.names().size() - 1; i >= 0; i--) {
+                for (int i = destination.depth() - 1; i >= 0; i--) {
                     rest.addFirst(destination.names().get(i));
                 }
                 real = FilePath.isAbsolute(link.get()) ? destination.prefix(0) : real;

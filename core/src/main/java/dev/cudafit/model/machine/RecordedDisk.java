@@ -50,7 +50,7 @@ public record RecordedDisk(
     }
 
     private boolean isKnownAbsent(FilePath folder) {
-        return IntStream.range(0, folder.names().size()).anyMatch(depth -> {
+        return IntStream.range(0, folder.depth()).anyMatch(depth -> {
             Set<String> names = listings.get(folder.prefix(depth));
             return names != null && !names.contains(folder.names().get(depth));
         });

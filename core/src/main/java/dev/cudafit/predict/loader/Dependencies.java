@@ -100,11 +100,10 @@ public final class Dependencies {
     }
 
     /** Also notes where the checked file lies, so that a link to it does not have it read again. */
-    private Optional<Located> locate(String path) {
-        Optional<Located> located = source.locate(path);
-        located.ifPresent(found -> byName.getOrDefault(NativeFile.lastName(path), List.of()).stream()
-                .filter(file -> file.path().equals(path))
-                .forEach(file -> filesOf(found.disk()).putIfAbsent(found.file().realPath(), file)));
+    private Optional<Located> locate(NativeFile file) {
+        Optional<Located> located = source.locate(file);
+        located.ifPresent(
+                found -> filesOf(found.disk()).putIfAbsent(found.file().realPath(), file));
         return located;
     }
 

@@ -8,7 +8,7 @@ import java.util.Optional;
 /** Reads the libraries that the checked files link to, as they are asked for. */
 public interface LibrarySource {
     /** Finds a plain file that is being checked, as a loader would see it. */
-    Optional<Located> locate(String file);
+    Optional<Located> locate(NativeFile file);
 
     /** Reads a library as a part of {@code input}. Empty if it lies on a machine that is known only from a snapshot. */
     Optional<NativeFile> read(Located library, String input) throws IOException;

@@ -19,7 +19,6 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -145,7 +144,8 @@ public final class Load {
     public static Stream<Located> everyCopy(Machine machine, String name, Mapped by) {
         return SearchOrder.possibleOn(machine, Glibc.of(machine))
                 .get(0)
-                .copies(name, Optional.of(by), Optional.empty());
+                .lookUp(name, Optional.of(by), Optional.empty())
+                .copies();
     }
 
     /** The file that the loaded file would get if it opened a name. */
@@ -153,7 +153,8 @@ public final class Load {
         return Optional.ofNullable(byName.get(name))
                 .map(Mapped::located)
                 .or(() -> orders.stream()
-                        .flatMap(order -> order.copies(name, Optional.ofNullable(root), main))
+                        .flatMap(order -> order.lookUp(name, Optional.ofNullable(root), main)
+                                .copies())
                         .filter(this::fitsMachine)
                         .findFirst());
     }
@@ -390,21 +391,24 @@ public final class Load {
                     ? new Request.Broken(packed.get())
                     : take(name, packed.get(), bundle.stepOf(packed.get()), by);
         }
-        long finders = orders.size() == 1
-                ? 1
-                : orders.stream().filter(order -> finds(order, name, by)).count();
-        if (finders == 0 || finders == orders.size()) {
-            return search(orders.get(0), name, by);
+        Lookup plainest = orders.get(0).lookUp(name, by, main);
+        if (orders.size() == 1) {
+            return search(plainest, name, by);
         }
-        Request.Answer answer = search(orders.get(finds(orders.get(0), name, by) ? 0 : 1), name, by);
+        Lookup richest = orders.get(1).lookUp(name, by, main);
+        boolean plainestFinds = finds(plainest);
+        if (plainestFinds == finds(richest)) {
+            return search(plainest, name, by);
+        }
+        Request.Answer answer = search(plainestFinds ? plainest : richest, name, by);
         if (answer instanceof Request.Found found) {
             forSomeProcessors.add(found.library());
         }
         return answer;
     }
 
-    private boolean finds(SearchOrder order, String name, Optional<Mapped> by) {
-        for (SearchOrder.Probe probe : order.probes(name, by, main)) {
+    private boolean finds(Lookup lookup) {
+        for (Lookup.Probe probe : lookup.worthTrying()) {
             for (Located file : probe.files()) {
                 if (fitsMachine(file)) {
                     return true;
@@ -414,10 +418,8 @@ public final class Load {
         return false;
     }
 
-    private Request.Answer search(SearchOrder order, String name, Optional<Mapped> by) {
-        List<SearchOrder.Probe> probes = order.probes(name, by, main);
-        List<Located> passedOver = new ArrayList<>();
-        for (SearchOrder.Probe probe : probes) {
+    private Request.Answer search(Lookup lookup, String name, Optional<Mapped> by) {
+        for (Lookup.Probe probe : lookup.worthTrying()) {
             for (Located file : probe.files()) {
                 if (stopsTheSearch(file.file())) {
                     return new Request.Broken(file);
@@ -427,22 +429,9 @@ public final class Load {
                             && machine.loader().preloads(machine.environment()).contains(name);
                     return take(name, file, isPreload ? Step.PRELOAD : probe.step(), by);
                 }
-                passedOver.add(file);
             }
         }
-        Set<SearchFolder> folders = new LinkedHashSet<>();
-        probes.forEach(probe -> folders.add(probe.folder()));
-        Set<FilePath> searched = new LinkedHashSet<>();
-        Set<FilePath> unrecorded = new LinkedHashSet<>();
-        for (SearchFolder folder : folders) {
-            searched.add(folder.tidiedPath());
-            if (!folder.isRecorded()) {
-                unrecorded.add(folder.path());
-            }
-        }
-        return unrecorded.isEmpty()
-                ? new Request.Missing(List.copyOf(searched), passedOver)
-                : new Request.Unrecorded(List.copyOf(unrecorded));
+        return lookup.missed();
     }
 
     /** The loader passes over a file for another processor before it looks for faults. */

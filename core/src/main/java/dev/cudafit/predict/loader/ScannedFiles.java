@@ -56,7 +56,7 @@ public final class ScannedFiles implements Disk {
     private final Map<String, List<NativeFile>> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     /** {@code locate} finds a plain file on this machine's disk, or inside the root. */
-    public ScannedFiles(Machine machine, List<NativeFile> scanned, Function<String, Optional<Located>> locate) {
+    public ScannedFiles(Machine machine, List<NativeFile> scanned, Function<NativeFile, Optional<Located>> locate) {
         this.machine = machine;
         this.searches = new Searches(machine);
         this.programs = Once.of(() -> new ScannedPrograms(
@@ -64,7 +64,7 @@ public final class ScannedFiles implements Disk {
                 programs(scanned.stream().filter(file -> !file.wasNamed()))));
         for (NativeFile file : scanned) {
             if (isLoadable(file)) {
-                (file.isInArchive() ? Optional.of(entry(file)) : locate.apply(file.file())).ifPresent(located -> {
+                (file.isInArchive() ? Optional.of(entry(file)) : locate.apply(file)).ifPresent(located -> {
                     files.put(file, located);
                     Stream.concat(Stream.of(file.fileName()), file.binary().linkage().soname().stream())
                             .distinct()
@@ -113,13 +113,15 @@ public final class ScannedFiles implements Disk {
                 .map(located -> Load.of(searches, List.of(), located, hosting, new Bundle() {
                     @Override
                     public Optional<Located> packed(String name, Mapped requester) {
+                        if (!file.isInArchive()) {
+                            return Optional.empty();
+                        }
                         boolean needsRunPath = isProgram && !machine.platform().isWindows();
                         FilePath folder = requester.located().path().parent();
                         return named(
                                         name,
                                         file,
-                                        copy -> file.isInArchive()
-                                                && copy.isInArchive()
+                                        copy -> copy.isInArchive()
                                                 && !(needsRunPath
                                                         && staysWhereUnpacked(copy)
                                                         && !mayBeOnRunPath(copy, requester)))
@@ -134,14 +136,11 @@ public final class ScannedFiles implements Disk {
 
                     @Override
                     public Optional<Located> neighbour(String name) {
-                        return named(
-                                        name,
-                                        file,
-                                        other -> !isProgram
-                                                && !file.wasNamed()
-                                                && other.input().equals(file.input()))
-                                .findFirst()
-                                .or(() -> isProgram
+                        Optional<Located> ofInput = isProgram || file.wasNamed() || !byName.containsKey(name)
+                                ? Optional.empty()
+                                : named(name, file, other -> other.input().equals(file.input()))
+                                        .findFirst();
+                        return ofInput.or(() -> isProgram
                                         ? Optional.empty()
                                         : programs.get().loaded(located.file().realPath(), name))
                                 .or(() -> inLoadersCache(name, file));
@@ -157,6 +156,7 @@ public final class ScannedFiles implements Disk {
     /** JavaCPP looks in the toolkit's usual folders, whatever the system's loader knows of them. */
     private Optional<Located> inLoadersFolders(String name, NativeFile file) {
         if (machine.platform().isWindows()
+                || file.loader().isEmpty()
                 || Libraries.recognise(name)
                         .filter(known -> known.library().role() != Library.Role.DRIVER)
                         .isEmpty()) {

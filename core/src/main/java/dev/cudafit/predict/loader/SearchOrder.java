@@ -10,8 +10,8 @@ import dev.cudafit.model.machine.Glibc;
 import dev.cudafit.model.machine.LoaderSetup;
 import dev.cudafit.model.machine.Machine;
 import dev.cudafit.model.machine.Tuning;
+import dev.cudafit.predict.loader.Lookup.Probe;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
@@ -35,14 +35,18 @@ final class SearchOrder {
     private final List<String> unsuited;
 
     private final IdentityHashMap<Disk, Map<FilePath, SearchFolder>> folders = new IdentityHashMap<>();
-    private final IdentityHashMap<Mapped, List<SearchFolder>> runPaths = new IdentityHashMap<>();
+    private final IdentityHashMap<Disk, Map<RunPath, List<SearchFolder>>> runPaths = new IdentityHashMap<>();
+    private final Map<Route, Map<String, Lookup>> lookups = new HashMap<>();
+    private final IdentityHashMap<Mapped, Route> routes = new IdentityHashMap<>();
 
-    /** A file to try. */
-    record Probe(SearchFolder folder, String name, Step step) {
-        List<Located> files() {
-            return folder.files(name);
-        }
-    }
+    private record RunPath(FilePath origin, List<String> entries) {}
+
+    /** All that the file which asks, and those that loaded it, add to glibc's search. */
+    private record Route(
+            List<SearchFolder> rpath,
+            List<SearchFolder> libraryPath,
+            List<SearchFolder> runpath,
+            boolean skipsDefaultFolders) {}
 
     private SearchOrder(Machine machine, Tuning tuning, List<String> subfolders, List<String> unsuited) {
         this.machine = machine;
@@ -71,23 +75,23 @@ final class SearchOrder {
         return List.copyOf(orders);
     }
 
-    /** Every file of a name, in order. */
-    Stream<Located> copies(String name, Optional<Mapped> by, Optional<Mapped> main) {
-        return probes(name, by, main).stream().flatMap(probe -> probe.files().stream());
-    }
-
     /** {@code main} is the program, where it is known. */
-    List<Probe> probes(String name, Optional<Mapped> by, Optional<Mapped> main) {
-        return machine.platform().isWindows() ? windows(name, by, main) : glibc(name, by, main);
+    Lookup lookUp(String name, Optional<Mapped> by, Optional<Mapped> main) {
+        if (machine.platform().isWindows()) {
+            return new Lookup(windows(name, by, main));
+        }
+        if (name.contains("/")) {
+            return new Lookup(List.of(exactly(diskOf(name, by), expand(name, by), Step.NAMED)));
+        }
+        Route route = by.isEmpty() ? routeOf(by, main) : routes.computeIfAbsent(by.get(), any -> routeOf(by, main));
+        return lookups.computeIfAbsent(route, any -> new HashMap<>())
+                .computeIfAbsent(name, any -> new Lookup(glibc(name, route)));
     }
 
-    /** As in the ld.so manual. An RPATH is inherited from whoever loaded the file; a RUNPATH is not, and cancels RPATHs. */
-    private List<Probe> glibc(String name, Optional<Mapped> by, Optional<Mapped> main) {
-        if (name.contains("/")) {
-            return List.of(exactly(diskOf(name, by), expand(name, by), Step.NAMED));
-        }
-        List<Probe> probes = new ArrayList<>();
+    /** An RPATH is inherited from whoever loaded the file; a RUNPATH is not, and cancels RPATHs. */
+    private Route routeOf(Optional<Mapped> by, Optional<Mapped> main) {
         Linkage linkage = by.map(Mapped::linkage).orElse(Linkage.NONE);
+        List<SearchFolder> rpath = new ArrayList<>();
         if (linkage.runpath().isEmpty()) {
             Set<Mapped> chain = new LinkedHashSet<>();
             for (Optional<Mapped> link = by; link.isPresent(); link = link.get().parent()) {
@@ -96,35 +100,47 @@ final class SearchOrder {
             main.ifPresent(chain::add);
             for (Mapped owner : chain) {
                 if (owner.linkage().runpath().isEmpty()) {
-                    runPathOf(owner).forEach(folder -> probes.add(new Probe(folder, name, Step.RPATH)));
+                    rpath.addAll(runPathOf(owner));
                 }
             }
         }
-        libraryPath.forEach(entry -> probes.add(new Probe(folderOf(entry, main), name, Step.LIBRARY_PATH)));
-        if (!linkage.runpath().isEmpty()) {
-            runPathOf(by.orElseThrow()).forEach(folder -> probes.add(new Probe(folder, name, Step.RUNPATH)));
-        }
+        List<SearchFolder> ofVariable = new ArrayList<>();
+        libraryPath.forEach(entry -> ofVariable.add(folderOf(entry, main)));
+        return new Route(
+                rpath,
+                ofVariable,
+                linkage.runpath().isEmpty() ? List.of() : runPathOf(by.orElseThrow()),
+                linkage.skipsDefaultFolders());
+    }
+
+    /** As in the ld.so manual. */
+    private List<Probe> glibc(String name, Route route) {
+        List<Probe> probes = new ArrayList<>();
+        route.rpath().forEach(folder -> probes.add(new Probe(folder, name, Step.RPATH)));
+        route.libraryPath().forEach(folder -> probes.add(new Probe(folder, name, Step.LIBRARY_PATH)));
+        route.runpath().forEach(folder -> probes.add(new Probe(folder, name, Step.RUNPATH)));
         FilePath cached = setup.cache().get(name);
         if (cached != null
                 && unsuited.stream()
                         .noneMatch(subfolder -> cached.parent().toString().endsWith("/" + subfolder))
-                && !(linkage.skipsDefaultFolders()
+                && !(route.skipsDefaultFolders()
                         && setup.defaultFolders().stream().anyMatch(cached::startsWith))) {
             probes.add(exactly(machine, cached, Step.CACHE));
         }
-        if (!linkage.skipsDefaultFolders()) {
+        if (!route.skipsDefaultFolders()) {
             setup.defaultFolders()
                     .forEach(folder -> probes.add(new Probe(folder(machine, folder), name, Step.DEFAULT_FOLDER)));
         }
-        return Collections.unmodifiableList(probes);
+        return probes;
     }
 
     private List<SearchFolder> runPathOf(Mapped owner) {
-        return runPaths.computeIfAbsent(
-                owner,
-                any -> owner.runPath().stream()
-                        .map(entry -> folderOf(entry, Optional.of(owner)))
-                        .toList());
+        return runPaths.computeIfAbsent(owner.located().disk(), any -> new HashMap<>())
+                .computeIfAbsent(
+                        new RunPath(owner.origin(), owner.runPath()),
+                        any -> owner.runPath().stream()
+                                .map(entry -> folderOf(entry, Optional.of(owner)))
+                                .toList());
     }
 
     private SearchFolder folderOf(String entry, Optional<Mapped> owner) {

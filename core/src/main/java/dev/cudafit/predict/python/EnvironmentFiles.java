@@ -125,8 +125,7 @@ public final class EnvironmentFiles {
         Optional<FilePath> top = environment.sitePackages().stream()
                 .filter(path::startsWith)
                 .findFirst()
-                .map(site -> path.prefix(
-                        Math.min(site.names().size() + 1, path.names().size())))
+                .map(site -> path.prefix(Math.min(site.depth() + 1, path.depth())))
                 .or(() -> Optional.of(path).filter(inside -> inside.startsWith(environment.prefix())));
         return top.stream()
                 .map(place -> unlisted.computeIfAbsent(

@@ -156,9 +156,8 @@ public final class Imports {
         return Libraries.recognise(path.name()).isPresent()
                 && interpreter.environment().sitePackages().stream()
                         .anyMatch(site -> path.startsWith(site)
-                                && path.names().size() > site.names().size()
-                                && SystemNames.NVIDIA_PACKAGE.has(
-                                        path.names().get(site.names().size()) + "-"));
+                                && path.depth() > site.depth()
+                                && SystemNames.NVIDIA_PACKAGE.has(path.names().get(site.depth()) + "-"));
     }
 
     /** Of two wheels with one SONAME, that of the package's own major. */

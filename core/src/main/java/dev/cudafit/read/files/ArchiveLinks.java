@@ -33,7 +33,7 @@ final class ArchiveLinks {
         FilePath folder =
                 FilePath.parse(entry.entries().get(entry.entries().size() - 1)).parent();
         boolean isReached = targetFolders.contains(folder.hashCode());
-        for (int length = 0; length <= Math.min(folder.names().size(), Limits.PATH_DEPTH); length++) {
+        for (int length = 0; length <= Math.min(folder.depth(), Limits.PATH_DEPTH); length++) {
             isReached |= targets.contains(folder.prefix(length).hashCode());
         }
         return isReached ? entry.with(entry.binary().with(Set.of(Trace.LINKED_FROM_ELSEWHERE))) : entry;

@@ -144,7 +144,7 @@ public final class ImageContents {
     public static Scanner.Selection selecting(Platform platform, Collection<FilePath> files, List<FilePath> trees) {
         Set<String> wanted = new HashSet<>();
         Stream.concat(files.stream(), trees.stream())
-                .forEach(file -> IntStream.rangeClosed(1, file.names().size())
+                .forEach(file -> IntStream.rangeClosed(1, file.depth())
                         .forEach(length -> wanted.add(file.prefix(length).toString())));
         List<String> prefixes = trees.stream().map(folder -> folder + "/").toList();
         return new Scanner.Selection(

@@ -17,7 +17,7 @@ import java.util.Map;
 /** Lists where an image has shared libraries, by their names alone. */
 final class LibraryPaths {
     private static final Comparator<FilePath> SHORTEST_FIRST =
-            comparingInt((FilePath path) -> path.names().size()).thenComparing(FilePath::toString);
+            comparingInt((FilePath path) -> path.depth()).thenComparing(FilePath::toString);
 
     private LibraryPaths() {}
 

@@ -20,12 +20,12 @@ import java.util.function.Supplier;
 public final class LibraryReader implements LibrarySource {
 
     private final Scanner scanner;
-    private final Function<String, Optional<Located>> locator;
+    private final Function<NativeFile, Optional<Located>> locator;
     private final Supplier<Machine> ownSystem;
     private final Map<Path, NativeFile> known;
 
     /** {@code locator} finds the files that are being checked. */
-    public LibraryReader(Function<String, Optional<Located>> locator, Scanner scanner) {
+    public LibraryReader(Function<NativeFile, Optional<Located>> locator, Scanner scanner) {
         this(
                 locator,
                 scanner,
@@ -34,7 +34,7 @@ public final class LibraryReader implements LibrarySource {
     }
 
     private LibraryReader(
-            Function<String, Optional<Located>> locator,
+            Function<NativeFile, Optional<Located>> locator,
             Scanner scanner,
             Supplier<Machine> ownSystem,
             Map<Path, NativeFile> known) {
@@ -45,12 +45,12 @@ public final class LibraryReader implements LibrarySource {
     }
 
     /** For another machine. What either has read is not read again. */
-    public LibraryReader with(Function<String, Optional<Located>> other) {
+    public LibraryReader with(Function<NativeFile, Optional<Located>> other) {
         return new LibraryReader(other, scanner, ownSystem, known);
     }
 
     @Override
-    public Optional<Located> locate(String file) {
+    public Optional<Located> locate(NativeFile file) {
         return locator.apply(file);
     }
 

@@ -1,6 +1,7 @@
 package dev.cudafit.read.machine;
 
 import dev.cudafit.base.FilePath;
+import dev.cudafit.model.code.Binary;
 import dev.cudafit.model.code.Linkage;
 import dev.cudafit.model.code.Symbols;
 import dev.cudafit.model.machine.LibraryFile;
@@ -26,6 +27,13 @@ final class LiveDisk {
 
     Optional<LibraryFile> library(FilePath path) {
         return root.real(path).flatMap(real -> libraries.computeIfAbsent(real, this::read));
+    }
+
+    void learn(FilePath path, Binary binary) {
+        root.real(path)
+                .ifPresent(real -> libraries.putIfAbsent(
+                        real,
+                        Optional.of(new LibraryFile(real, binary.platform(), binary.linkage(), binary.refusal()))));
     }
 
     Optional<Symbols> symbols(LibraryFile library) {

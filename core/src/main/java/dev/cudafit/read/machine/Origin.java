@@ -112,21 +112,25 @@ public record Origin(
     }
 
     /** Finds a file that is being checked: on the machine if it lies there, and else on this one. */
-    public Function<String, Optional<Located>> locator(Machine machine) {
+    public Function<NativeFile, Optional<Located>> locator(Machine machine) {
         Supplier<Machine> local = Once.of(() -> isThisMachine() ? machine : new Survey(local(List.of())));
         return file -> {
             Path path;
             try {
-                path = LocalPaths.of(file);
+                path = LocalPaths.of(file.file());
             } catch (InvalidPathException e) {
                 // A name that the locale cannot decode may be that of several files.
                 return Optional.empty();
             }
-            return insideRoot(path)
-                    .map(inside ->
-                            Located.on(machine, machine.loader().workingFolder().resolve(inside.toString())))
-                    .orElseGet(() -> Located.on(
-                            local.get(), FilePath.parse(path.toAbsolutePath().toString())));
+            Optional<FilePath> inside = insideRoot(path)
+                    .map(below -> machine.loader().workingFolder().resolve(below.toString()));
+            Machine disk = inside.isPresent() ? machine : local.get();
+            FilePath place =
+                    inside.orElseGet(() -> FilePath.parse(path.toAbsolutePath().toString()));
+            if (inside.isEmpty() && disk instanceof Survey survey) {
+                survey.learn(place, file.binary());
+            }
+            return Located.on(disk, place);
         };
     }
 

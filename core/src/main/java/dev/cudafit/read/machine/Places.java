@@ -106,14 +106,14 @@ record Places(Site site, Root root) {
 
     /** The root of the installation that a real folder is part of. */
     FilePath homeOf(FilePath folder) {
-        for (int depth = folder.names().size(); depth > 0; depth--) {
+        for (int depth = folder.depth(); depth > 0; depth--) {
             if (holdsWheels(folder.prefix(depth))) {
                 return folder.prefix(depth);
             }
         }
         // One release of the HPC SDK keeps its toolkit, maths and communication libraries in separate trees.
         int sdk = folder.names().indexOf("hpc_sdk");
-        if (sdk >= 0 && folder.names().size() > sdk + 3) {
+        if (sdk >= 0 && folder.depth() > sdk + 3) {
             return folder.prefix(sdk + 3);
         }
         FilePath home = folder;

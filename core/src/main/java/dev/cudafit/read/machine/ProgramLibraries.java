@@ -15,12 +15,12 @@ public final class ProgramLibraries implements LibrarySource {
 
     public ProgramLibraries(Machine machine, Map<String, String> environment) {
         reader = new LibraryReader(
-                file -> Located.on(machine, machine.loader().workingFolder().resolve(file)),
+                file -> Located.on(machine, machine.loader().workingFolder().resolve(file.file())),
                 Programs.scanner(environment));
     }
 
     @Override
-    public Optional<Located> locate(String file) {
+    public Optional<Located> locate(NativeFile file) {
         return reader.locate(file);
     }
 

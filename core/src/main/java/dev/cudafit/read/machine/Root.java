@@ -63,12 +63,12 @@ final class Root implements FileTree {
 
     @Override
     public Optional<FilePath> real(FilePath path) {
-        if (path.names().size() > Limits.PATH_DEPTH) {
+        if (path.depth() > Limits.PATH_DEPTH) {
             return Optional.empty();
         }
         Optional<FilePath> known = realPaths.get(path);
         if (known == null) {
-            known = ignoresCase || path.names().isEmpty()
+            known = ignoresCase || path.depth() == 0
                     ? follow(ignoresCase ? spelled(path.tidied()) : path)
                     : real(path.parent()).flatMap(parent -> step(parent.resolve(path.name())));
             realPaths.put(path, known);
@@ -151,7 +151,7 @@ final class Root implements FileTree {
     /** Why a folder, or the nearest one above it that exists, cannot be listed. */
     Optional<UnreadableFile> obstacle(FilePath path) {
         FilePath nearest = path;
-        while (!exists(nearest) && !nearest.names().isEmpty()) {
+        while (!exists(nearest) && nearest.depth() > 0) {
             nearest = nearest.parent();
         }
         String shown = nearest.toString();
@@ -286,7 +286,7 @@ final class Root implements FileTree {
     }
 
     private FilePath spelled(FilePath path) {
-        if (path.names().isEmpty()) {
+        if (path.depth() == 0) {
             return path;
         }
         Optional<FilePath> parent = real(path.parent());

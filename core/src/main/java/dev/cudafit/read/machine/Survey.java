@@ -5,6 +5,7 @@ import dev.cudafit.base.Once;
 import dev.cudafit.base.Platform;
 import dev.cudafit.catalog.ComponentId;
 import dev.cudafit.catalog.HostLibraries;
+import dev.cudafit.model.code.Binary;
 import dev.cudafit.model.code.Symbols;
 import dev.cudafit.model.machine.Component;
 import dev.cudafit.model.machine.ContainerRuntime;
@@ -112,6 +113,11 @@ public final class Survey implements Machine {
     /** What the answers so far depend on; see {@link Footprint}. */
     public Map<String, String> footprint() {
         return root.footprint();
+    }
+
+    /** Spares reading the headers of a library or program again. */
+    void learn(FilePath path, Binary binary) {
+        disk.learn(path, binary);
     }
 
     /** Where this process finds a file of the machine. */

@@ -94,6 +94,6 @@ public final class VolumeMachine {
     /** For this machine, also once a fix has changed its variables. */
     public Function<Machine, LibrarySource> libraries(Scanner scanner) {
         LibraryReader reader = new LibraryReader(file -> Optional.empty(), scanner);
-        return judged -> reader.with(file -> Located.on(judged, FilePath.parse(file)));
+        return judged -> reader.with(file -> Located.on(judged, FilePath.parse(file.file())));
     }
 }

@@ -14,7 +14,6 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,7 +26,6 @@ import java.util.stream.Stream;
 
 /** Reads one package's dist-info or egg-info folder. What cannot be read becomes the package's damage, and the rest still counts. */
 public final class WheelMetadata {
-    private static final Pattern END_OF_HEADERS = Pattern.compile("\\r?\\n\\r?\\n");
     private static final Pattern FINDER_PATH = Pattern.compile("'[\\w.]+': '((?:/|\\w:)[^']*)'");
 
     private final FileTree files;
@@ -103,10 +101,7 @@ public final class WheelMetadata {
         String name = info.isEgg() ? "PKG-INFO" : "METADATA";
         Optional<String> text = text(name).or(() -> files.text(info.path()));
         Map<String, List<String>> headers = new HashMap<>();
-        for (String line : END_OF_HEADERS
-                .split(text.orElse(""), 2)[0]
-                .replace("\uFEFF", "")
-                .split("\\n(?![ \\t])", -1)) {
+        for (String line : headerLines(text.orElse(""))) {
             int colon = line.indexOf(':');
             if (colon > 0) {
                 headers.computeIfAbsent(line.substring(0, colon).toLowerCase(Locale.ROOT), any -> new ArrayList<>())
@@ -119,6 +114,20 @@ public final class WheelMetadata {
             damage.add("its " + name + " gives no name or no version");
         }
         return headers;
+    }
+
+    /** They end at an empty line, and one that is indented continues the one before it. A whole licence may be among them. */
+    private static List<String> headerLines(String text) {
+        List<String> lines = new ArrayList<>();
+        int start = 0;
+        for (int at = text.indexOf('\n'); start < text.length(); at = text.indexOf('\n', at + 1)) {
+            boolean isLast = at < 0 || text.startsWith("\n", at + 1) || text.startsWith("\r\n", at + 1);
+            if (isLast || !(text.startsWith(" ", at + 1) || text.startsWith("\t", at + 1))) {
+                lines.add(text.substring(start, at < 0 ? text.length() : at).replace("\uFEFF", ""));
+                start = isLast ? text.length() : at + 1;
+            }
+        }
+        return lines;
     }
 
     private List<PackageRequirement> requirements(Map<String, List<String>> headers) {
@@ -134,10 +143,10 @@ public final class WheelMetadata {
     /** A RECORD has a line of path, hash and size for each file. */
     private void readRecord() {
         String record = text("RECORD").orElse("");
-        for (Iterator<String> lines =
-                        record.lines().filter(not(String::isBlank)).iterator();
-                lines.hasNext(); ) {
-            String line = lines.next();
+        for (String line : record.replace('\r', '\n').split("\n", -1)) {
+            if (line.isBlank()) {
+                continue;
+            }
             int size = line.lastIndexOf(',');
             int hash = line.lastIndexOf(',', size - 1);
             if (hash <= 0) {

@@ -40,7 +40,7 @@ public record ScanDepth(DriverStack stack) {
     LibrarySource limit(LibrarySource whole) {
         return new LibrarySource() {
             @Override
-            public Optional<Located> locate(String file) {
+            public Optional<Located> locate(NativeFile file) {
                 return whole.locate(file);
             }
 
