@@ -25,7 +25,7 @@ public final class JvmLoader {
     private JvmLoader(Table.Row row) {
         this.row = row;
         this.classes = Pattern.compile(row.get("classes"));
-        this.natives = Pattern.compile(row.get("natives"));
+        this.natives = Pattern.compile(row.get("natives") + "\\z");
         this.plumbing = row.find("plumbing").map(Pattern::compile);
         this.preloaded = row.find("preloaded").map(Pattern::compile);
         this.loadsClass = row.find("loadsClass").map(Pattern::compile);
@@ -53,7 +53,7 @@ public final class JvmLoader {
 
     private static Optional<JvmLoader> search(String path) {
         return ALL.stream()
-                .filter(loader -> loader.natives.matcher(path).matches())
+                .filter(loader -> loader.natives.matcher(path).find())
                 .findFirst();
     }
 

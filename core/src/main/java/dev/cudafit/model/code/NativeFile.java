@@ -17,7 +17,11 @@ public record NativeFile(String input, String file, List<String> entries, Binary
     private static final Pattern JAR = Pattern.compile("(?i)\\.[jwe]ar!/");
 
     public static String path(String file, List<String> entries) {
-        return entries.isEmpty() ? file : file + "!/" + String.join("!/", entries);
+        String path = file;
+        for (int level = 0; level < entries.size(); level++) {
+            path = path.concat("!/").concat(entries.get(level));
+        }
+        return path;
     }
 
     /** A root folder has no last name, and stands for itself. */

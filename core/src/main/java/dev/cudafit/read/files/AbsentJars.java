@@ -28,7 +28,10 @@ final class AbsentJars {
                 .filter(harvest -> harvest.others.hasClasses() || FileNames.isJar(harvest.input))
                 .findFirst()
                 .orElse(null);
-        if (first == null || first.withClasses.isEmpty() || (first.isFolder && first.withClasses.size() > 1)) {
+        if (first == null
+                || !first.mayListJars
+                || first.withClasses.isEmpty()
+                || (first.isFolder && first.withClasses.size() > 1)) {
             return;
         }
         Path jar = first.withClasses.get(0);

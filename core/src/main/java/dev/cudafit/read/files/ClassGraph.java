@@ -71,7 +71,9 @@ final class ClassGraph {
 
     /** The classes are read only if something shows that they may decide: a native of a known loader, or a reference to bindings. */
     static ClassUses of(List<Harvest> harvests) {
-        if (harvests.stream().noneMatch(ClassGraph::mayDecide) || PARSER.get().isEmpty()) {
+        if (harvests.stream().noneMatch(harvest -> harvest.others.mayHaveApplication())
+                || harvests.stream().noneMatch(ClassGraph::mayDecide)
+                || PARSER.get().isEmpty()) {
             return ClassUses.UNKNOWN;
         }
         ClassGraph graph = new ClassGraph();
@@ -89,6 +91,11 @@ final class ClassGraph {
                 List.copyOf(graph.reachingInputs),
                 List.copyOf(graph.natives.values()),
                 graph.reached.stream().map(Reference::member).collect(toSet()));
+    }
+
+    /** For an entry of a jar. */
+    static boolean isOfBindings(String name) {
+        return JvmLoader.ofClass(name).isPresent() && !SAMPLE.matcher(name).matches();
     }
 
     /** Of several jars, the first that holds more than bindings is taken for the application's own, and the rest for its libraries. */

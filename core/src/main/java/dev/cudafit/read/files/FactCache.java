@@ -6,20 +6,20 @@ import static java.util.Comparator.reverseOrder;
 import dev.cudafit.base.json.Json;
 import dev.cudafit.base.json.Records;
 import dev.cudafit.model.code.Binary;
+import dev.cudafit.model.code.Exports;
 import dev.cudafit.read.binary.BinaryReader;
 import dev.cudafit.read.binary.Limits;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
 
 /**
  * Keeps the facts of large archive entries and of images, which take seconds to read. It never changes an answer: a record that is
@@ -31,7 +31,6 @@ public final class FactCache {
     private static final long SMALLEST_ENTRY = 4 << 20;
 
     private static final int MOST_RECORDS = 500;
-    private static final int DIGEST_BYTES = 32;
 
     private final Optional<Path> folder;
 
@@ -58,28 +57,29 @@ public final class FactCache {
         if (folder.isEmpty()) {
             return source.read();
         }
-        Path record = folder.get()
-                .resolve(HexFormat.of()
-                        .formatHex(digest((CacheFolder.buildOf(BinaryReader.class) + key).getBytes(UTF_8))));
-        Optional<T> cached = load(folder.get(), record, type);
+        String whole = CacheFolder.buildOf(BinaryReader.class) + key;
+        Path record = folder.get().resolve(Long.toHexString(Exports.hash(whole)));
+        byte[] label = (whole + "\0").getBytes(UTF_8);
+        Optional<T> cached = load(folder.get(), record, label, type);
         if (cached.isPresent()) {
             return cached.get();
         }
         T facts = source.read();
-        store(folder.get(), record, facts);
+        store(folder.get(), record, label, facts);
         return facts;
     }
 
-    /** A record is the digest of its JSON, then the JSON. */
-    private static <T> Optional<T> load(Path folder, Path record, Class<T> type) {
+    /** A record is its key, since two may have one hash; then the checksum of its JSON, and the JSON. */
+    private static <T> Optional<T> load(Path folder, Path record, byte[] label, Class<T> type) {
         try {
             if (!PrivateFolder.isTrusted(folder) || !Files.isRegularFile(record)) {
                 return Optional.empty();
             }
             try (InputStream in = Files.newInputStream(record)) {
-                byte[] digest = in.readNBytes(DIGEST_BYTES);
+                boolean isOfKey = Arrays.equals(label, in.readNBytes(label.length));
+                byte[] checksum = in.readNBytes(Integer.BYTES);
                 byte[] json = in.readNBytes(Limits.TABLE_BYTES);
-                return Arrays.equals(digest, digest(json))
+                return isOfKey && Arrays.equals(checksum, checksum(json))
                         ? Optional.of(Records.fromTree(Json.parse(json), type))
                         : Optional.empty();
             }
@@ -88,12 +88,12 @@ public final class FactCache {
         }
     }
 
-    private static void store(Path folder, Path record, Object facts) {
+    private static void store(Path folder, Path record, byte[] label, Object facts) {
         byte[] json = Json.compact(Records.toTree(facts));
         try {
             PrivateFolder.create(folder);
             prune(folder);
-            AtomicFile.write(record, digest(json), json);
+            AtomicFile.write(record, label, checksum(json), json);
         } catch (IOException | UncheckedIOException e) {
             // A read-only or full cache folder is not the user's problem.
         }
@@ -102,7 +102,7 @@ public final class FactCache {
     private static void prune(Path folder) throws IOException {
         try (Stream<Path> records = Files.list(folder)) {
             records.map(Path::toFile)
-                    .filter(file -> file.getName().matches("\\p{XDigit}{64}"))
+                    .filter(file -> file.getName().matches("\\p{XDigit}+"))
                     .map(file -> Map.entry(file, file.lastModified()))
                     .sorted(Map.Entry.comparingByValue(reverseOrder()))
                     .skip(MOST_RECORDS)
@@ -110,11 +110,10 @@ public final class FactCache {
         }
     }
 
-    private static byte[] digest(byte[] bytes) {
-        try {
-            return MessageDigest.getInstance("SHA-256").digest(bytes);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
+    /** A digest would load the security providers, which takes longer than reading the records. */
+    private static byte[] checksum(byte[] bytes) {
+        CRC32 crc = new CRC32();
+        crc.update(bytes);
+        return ByteBuffer.allocate(Integer.BYTES).putInt((int) crc.getValue()).array();
     }
 }

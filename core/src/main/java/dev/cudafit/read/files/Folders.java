@@ -4,21 +4,22 @@ import static java.util.Objects.requireNonNull;
 
 import dev.cudafit.model.code.Skipped;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /**
  * Lists the files below a folder, in a stable order. A link counts only if nothing else leads to its target, so that
@@ -87,14 +88,19 @@ final class Folders {
     }
 
     private void list(Path folder, Path real) {
-        List<Path> children = List.of();
-        try (Stream<Path> listing = Files.list(folder)) {
-            children = listing.filter(isWanted).sorted().toList();
+        List<Path> children = new ArrayList<>();
+        try (DirectoryStream<Path> listing = Files.newDirectoryStream(folder)) {
+            for (Path child : listing) {
+                if (isWanted.test(child)) {
+                    children.add(child);
+                }
+            }
         } catch (IOException e) {
             harvest.fail(folder.toString(), e);
-        } catch (UncheckedIOException e) {
+        } catch (DirectoryIteratorException e) {
             harvest.fail(folder.toString(), requireNonNull(e.getCause()));
         }
+        Collections.sort(children);
         for (Path child : children) {
             try {
                 take(

@@ -42,6 +42,10 @@ final class Harvest {
 
     final String input;
     boolean isFolder;
+
+    /** False if no jar here has a Class-Path in its manifest, which spares opening one again. */
+    boolean mayListJars;
+
     private final Optional<Platform> platform;
     private final Consumer<String> progress;
     private final Queue<Readers.Reading<NativeFile>> readings = new ArrayDeque<>();

@@ -14,6 +14,8 @@ import java.util.regex.Pattern;
 
 /** Reads lock and requirements files, and Dockerfiles. The optional module {@code cudafit-locks} provides it as a service. */
 public interface LockReader {
+    Pattern LOCK_NAME = Pattern.compile("(?i)\\.(lock|toml|txt|in|ya?ml)\\z");
+
     /**
      * Empty if the file is none, by its name.
      *
@@ -48,8 +50,7 @@ public interface LockReader {
 
     /** Empty unless the path is a lock, and the module is there. */
     static Optional<Lock> at(Path path) {
-        return Pattern.matches("(?i).*\\.(lock|toml|txt|in|ya?ml)", String.valueOf(path.getFileName()))
-                        && Files.isRegularFile(path)
+        return LOCK_NAME.matcher(String.valueOf(path.getFileName())).find() && Files.isRegularFile(path)
                 ? installed().flatMap(reader -> reader.read(path))
                 : Optional.empty();
     }

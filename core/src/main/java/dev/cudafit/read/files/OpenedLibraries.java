@@ -2,6 +2,7 @@ package dev.cudafit.read.files;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.function.Predicate.not;
+import static java.util.stream.Collectors.toSet;
 
 import dev.cudafit.base.Once;
 import dev.cudafit.catalog.Libraries;
@@ -45,9 +46,10 @@ final class OpenedLibraries {
 
     private final Scanner scanner;
     private final UnaryOperator<Path> follow;
-    private final List<Path> inputs;
+    private final Set<Path> inputs;
     private final Map<Path, Optional<Library>> known = new HashMap<>();
     private final Map<Path, Boolean> holdsOthers = new HashMap<>();
+    private final Map<List<Object>, Boolean> seesOthers = new HashMap<>();
 
     /** {@code folders} are where it searches, {@code own} those of its own run path, and {@code handedOn} where those that it loads do too. */
     private record Library(
@@ -63,7 +65,7 @@ final class OpenedLibraries {
         }
     }
 
-    private OpenedLibraries(Scanner scanner, UnaryOperator<Path> follow, List<Path> inputs) {
+    private OpenedLibraries(Scanner scanner, UnaryOperator<Path> follow, Set<Path> inputs) {
         this.scanner = scanner;
         this.follow = follow;
         this.inputs = inputs;
@@ -77,7 +79,7 @@ final class OpenedLibraries {
         OpenedLibraries search = new OpenedLibraries(
                 scanner,
                 follow,
-                inputs.stream().flatMap(input -> real(input).stream()).toList());
+                inputs.stream().flatMap(input -> real(input).stream()).collect(toSet()));
         Set<Path> taken = new HashSet<>();
         for (Harvest harvest : harvests) {
             // A program may open a library of its folder, whose own run path leads out of the input.
@@ -136,9 +138,14 @@ final class OpenedLibraries {
     }
 
     private boolean seesOtherLibraries(NativeFile file) {
-        return searcher(file).stream()
-                .flatMap(path -> foldersOf(file.binary().linkage(), path).stream())
-                .anyMatch(folder -> holdsOthers.computeIfAbsent(folder, this::holdsOtherLibraries));
+        Linkage linkage = file.binary().linkage();
+        // The files of one folder mostly have the same run path.
+        return searcher(file)
+                .filter(path -> seesOthers.computeIfAbsent(
+                        List.of(path.resolveSibling("."), linkage.rpath(), linkage.runpath()),
+                        any -> foldersOf(linkage, path).stream()
+                                .anyMatch(folder -> holdsOthers.computeIfAbsent(folder, this::holdsOtherLibraries))))
+                .isPresent();
     }
 
     /** Whether a folder may have a library to open that is not judged anyway. */
@@ -262,7 +269,12 @@ final class OpenedLibraries {
     }
 
     private boolean isInInput(Path real) {
-        return inputs.stream().anyMatch(real::startsWith);
+        for (Path path = real; path != null; path = path.getParent()) {
+            if (inputs.contains(path)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static Optional<Path> resolve(Path folder, String names) {

@@ -24,6 +24,7 @@ final class OtherFiles {
     private final Map<Mention.Kind, Mention> mentions = new EnumMap<>(Mention.Kind.class);
     private Optional<String> firstScript = Optional.empty();
     private boolean hasClasses;
+    private boolean mayHaveApplication;
     private boolean hasForeignCode;
     private boolean hasAny;
     private String lastFolder = "";
@@ -33,8 +34,17 @@ final class OtherFiles {
         this.input = input;
     }
 
-    void addClass() {
+    /** {@code name} is that of an entry in its archive, or the absolute path of a file. */
+    void addClass(String name) {
         hasClasses = true;
+        if (!mayHaveApplication) {
+            mayHaveApplication = !ClassGraph.isOfBindings(name);
+        }
+    }
+
+    /** False if every class is a part of some bindings, as in their own jar. */
+    boolean mayHaveApplication() {
+        return mayHaveApplication;
     }
 
     /** For a class that cannot be read again later, when it is known whether its references matter. */

@@ -248,7 +248,7 @@ public final class Scanner {
             Format format = FileNames.formatOf(name, bytes, wasNamed);
             boolean isClass = name.endsWith(".class");
             if (isClass) {
-                harvest.others.addClass();
+                harvest.others.addClass(path.toAbsolutePath().toString());
                 harvest.withClasses.add(path);
             }
             if (JarMetadata.isAt(FileNames.slashed(name))) {

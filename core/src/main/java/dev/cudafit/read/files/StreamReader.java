@@ -98,7 +98,7 @@ final class StreamReader {
 
     private void readMember(InputStream source, OptionalLong size, Position at) throws IOException {
         if (at.path().endsWith(".class")) {
-            archive.harvest.others.addClass();
+            archive.harvest.others.addClass(at.path());
             archive.harvest.others.searchClass(at.path(), source);
             return;
         }

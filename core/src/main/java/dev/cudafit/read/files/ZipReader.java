@@ -1,5 +1,6 @@
 package dev.cudafit.read.files;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Comparator.comparing;
 
 import dev.cudafit.read.binary.Bytes;
@@ -15,8 +16,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.jar.JarFile;
 import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
@@ -77,8 +80,11 @@ final class ZipReader {
                 throw new ExpansionBudget.Exceeded("its entries add up to more than the file holds");
             }
             boolean isClass = entry.getName().endsWith(".class");
+            if (at.way().isEmpty() && entry.getName().equalsIgnoreCase(JarFile.MANIFEST_NAME)) {
+                harvest.mayListJars |= mayListJars(zip, entry);
+            }
             if (isClass) {
-                harvest.others.addClass();
+                harvest.others.addClass(entry.getName());
             }
             if (isClass && at.identity().isEmpty()) {
                 searchClass(zip, entry, at.entry(entry.getName()).path());
@@ -99,6 +105,17 @@ final class ZipReader {
                 at,
                 natives.stream().map(wanted -> wanted.entry().getName()).toList()));
         return natives;
+    }
+
+    /** The main attributes come first. A long manifest may have more of them than are read here. */
+    private static boolean mayListJars(ZipFile zip, ZipEntry manifest) {
+        try (InputStream in = zip.getInputStream(manifest)) {
+            String text = new String(in.readNBytes(Limits.JAR_METADATA_BYTES), ISO_8859_1);
+            return text.length() == Limits.JAR_METADATA_BYTES
+                    || text.toLowerCase(Locale.ROOT).contains("class-path");
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     private Optional<Wanted> consider(ZipFile zip, ZipEntry entry, String path) throws ExpansionBudget.Exceeded {
