@@ -6,6 +6,7 @@ import static dev.cudafit.testing.Fatbins.container;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cudafit.base.DriverRelease;
+import dev.cudafit.base.Platform;
 import dev.cudafit.catalog.Architectures;
 import dev.cudafit.result.GpuNeed;
 import dev.cudafit.result.InspectedFile;
@@ -73,7 +74,7 @@ class RunsOnTest {
                             .as("%s with %s", gpu, driver)
                             .isNotEqualTo(Verdict.COMPATIBLE));
         }
-        for (Architectures.Architecture gpu : Architectures.common()) {
+        for (Architectures.Architecture gpu : Architectures.commonOn(Platform.parse(where.platform()))) {
             if (!listed.contains(gpu.capability().toString())) {
                 Stream.of(470, 580, 620)
                         .forEach(driver -> assertThat(verdict(

@@ -26,8 +26,12 @@ public record DriverRelease(Version number) implements Ordered<DriverRelease> {
 
     /** Whether this is older than {@code other} in the parts that both give: 525 is not older than 525.60.13. */
     public boolean precedes(DriverRelease other) {
-        int shared = Math.min(precision(), other.precision());
-        return number.first(shared).isBelow(other.number.first(shared));
+        for (int index = 0; index < Math.min(precision(), other.precision()); index++) {
+            if (number.part(index) != other.number.part(index)) {
+                return number.part(index) < other.number.part(index);
+            }
+        }
+        return false;
     }
 
     public boolean differsFrom(DriverRelease other) {

@@ -70,8 +70,7 @@ public final class Architectures {
     /** The same, without those whose GPUs come only with another processor. */
     public static List<Architecture> commonOn(Platform platform) {
         return common().stream()
-                .filter(row -> platform.cpu() == Platform.Cpu.AARCH64
-                        || !GpuNames.hasArmHost(GpuNames.parse(row.example().orElseThrow())))
+                .filter(row -> platform.cpu() == Platform.Cpu.AARCH64 || !GpuNames.allHaveArmHost(row.capability()))
                 .toList();
     }
 }

@@ -20,7 +20,7 @@ public final class Drivers {
     private static final int BRANCH_WIDTH = 5;
 
     private static final NavigableMap<Integer, Support> BRANCHES = new TreeMap<>();
-    private static final Map<Integer, Table.Row> MAJOR_FLOORS = new HashMap<>();
+    private static final Map<Integer, Floor> MAJOR_FLOORS = new HashMap<>();
 
     static {
         for (Table.Row row : Table.read("driver-branches")) {
@@ -29,9 +29,13 @@ public final class Drivers {
             BRANCHES.put(branch, new Support(branch, cuda, PtxIsa.parse(row.get("max_ptx_isa")), false));
         }
         for (Table.Row row : Table.read("minor-compatibility")) {
-            MAJOR_FLOORS.put(Integer.valueOf(row.get("toolkit_major")), row);
+            MAJOR_FLOORS.put(
+                    Integer.valueOf(row.get("toolkit_major")),
+                    new Floor(DriverRelease.parse(row.get("linux")), DriverRelease.parse(row.get("windows"))));
         }
     }
+
+    private record Floor(DriverRelease linux, DriverRelease windows) {}
 
     private Drivers() {}
 
@@ -81,7 +85,7 @@ public final class Drivers {
     /** The oldest release on which every toolkit of a major runs. There is none before CUDA 11. */
     public static Optional<DriverRelease> floorOfMajor(int major, Platform platform) {
         return Optional.ofNullable(MAJOR_FLOORS.get(major))
-                .map(row -> DriverRelease.parse(row.get(platform.isWindows() ? "windows" : "linux")));
+                .map(floor -> platform.isWindows() ? floor.windows() : floor.linux());
     }
 
     /** The oldest release that starts a program built with {@code toolkit}. */
@@ -118,10 +122,12 @@ public final class Drivers {
     }
 
     private static Optional<DriverRelease> oldest(Predicate<Support> suffices) {
-        return BRANCHES.values().stream()
-                .filter(suffices)
-                .findFirst()
-                .map(support -> DriverRelease.ofBranch(support.branch()));
+        for (Support support : BRANCHES.values()) {
+            if (suffices.test(support)) {
+                return Optional.of(DriverRelease.ofBranch(support.branch()));
+            }
+        }
+        return Optional.empty();
     }
 
     private static final class Compression {

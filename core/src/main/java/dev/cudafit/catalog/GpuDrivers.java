@@ -1,6 +1,5 @@
 package dev.cudafit.catalog;
 
-import static java.util.Comparator.naturalOrder;
 import static java.util.stream.Collectors.toMap;
 
 import dev.cudafit.base.DriverRelease;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 
 /** Which drivers list each GPU. A driver that does not list one may still drive it. */
 public final class GpuDrivers {
@@ -34,13 +34,11 @@ public final class GpuDrivers {
         if (platform.isWindows()) {
             return nextListing(gpu, driver, platform).orElse(driver);
         }
-        return listings(gpu).stream()
-                .map(listing -> listing.stream()
-                        .filter(first -> first.series() >= driver.series())
-                        .findFirst()
-                        .filter(first -> first.isAbove(driver))
-                        .orElse(driver))
-                .min(naturalOrder())
+        return oldest(
+                        gpu,
+                        listing -> Optional.of(firstFrom(listing, driver)
+                                .filter(first -> first.isAbove(driver))
+                                .orElse(driver)))
                 .orElse(driver);
     }
 
@@ -63,12 +61,31 @@ public final class GpuDrivers {
 
     /** Empty if the driver itself lists the GPU. */
     private static Optional<DriverRelease> nextListing(Gpu gpu, DriverRelease driver, Platform platform) {
-        List<Optional<DriverRelease>> next = listings(gpu).stream()
-                .map(listing -> next(listing, driver, platform))
-                .toList();
-        return next.contains(Optional.<DriverRelease>empty())
-                ? Optional.empty()
-                : next.stream().flatMap(Optional::stream).min(naturalOrder());
+        return oldest(gpu, listing -> next(listing, driver, platform));
+    }
+
+    /** The oldest answer among the GPU's models; empty if one of them has none. */
+    private static Optional<DriverRelease> oldest(
+            Gpu gpu, Function<List<DriverRelease>, Optional<DriverRelease>> answerOf) {
+        Optional<DriverRelease> oldest = Optional.empty();
+        for (List<DriverRelease> listing : listings(gpu)) {
+            Optional<DriverRelease> answer = answerOf.apply(listing);
+            if (answer.isEmpty()) {
+                return answer;
+            }
+            oldest = oldest.isEmpty() || answer.get().isBelow(oldest.get()) ? answer : oldest;
+        }
+        return oldest;
+    }
+
+    /** The first release of a listing in the driver's branch or a later one. */
+    private static Optional<DriverRelease> firstFrom(List<DriverRelease> listing, DriverRelease driver) {
+        for (DriverRelease first : listing) {
+            if (first.series() >= driver.series()) {
+                return Optional.of(first);
+            }
+        }
+        return Optional.empty();
     }
 
     private static Optional<DriverRelease> next(List<DriverRelease> listing, DriverRelease driver, Platform platform) {
@@ -79,10 +96,7 @@ public final class GpuDrivers {
                     .map(first -> DriverRelease.ofBranch(first.series()))
                     .filter(driver::precedes);
         }
-        return listing.stream()
-                .filter(first -> first.series() >= driver.series())
-                .findFirst()
-                .filter(driver::precedes);
+        return firstFrom(listing, driver).filter(driver::precedes);
     }
 
     /** The first release in each branch, for each model that the GPU can be: a bare capability can be any of its own. */

@@ -185,6 +185,10 @@ public final class GpuNames {
         return gpu.name().filter(WITH_ARM_HOST::contains).isPresent();
     }
 
+    static boolean allHaveArmHost(Capability capability) {
+        return WITH_ARM_HOST.containsAll(modelsOf(Gpu.of(capability)));
+    }
+
     /** What {@link #words} makes of one of the catalog's own names. Their spelling is plain, and its patterns would take 10 ms for all. */
     private static String keyOf(String name) {
         StringBuilder key = new StringBuilder();

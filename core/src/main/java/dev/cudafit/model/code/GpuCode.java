@@ -3,8 +3,11 @@ package dev.cudafit.model.code;
 import dev.cudafit.base.Capability;
 import dev.cudafit.base.PtxIsa;
 import dev.cudafit.result.CodeKind;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
@@ -54,23 +57,26 @@ public record GpuCode(List<Tally> linked, List<Tally> relocatable, Optional<List
         return elsewhere.orElse(List.of()).stream().map(Tally::container);
     }
 
-    /** The GPUs that its kernels have cubins for, with repeats. */
-    public Stream<Capability> cubinTargets() {
-        return everywhere()
-                .filter(Container::hasKernels)
-                .flatMap(container -> container.entries().stream())
-                .filter(entry -> entry.kind() == CodeKind.CUBIN)
-                .map(entry -> entry.target().capability());
+    /** The GPUs that its kernels have cubins for. */
+    public Set<Capability> cubinTargets() {
+        Set<Capability> targets = new HashSet<>();
+        everywhere().filter(Container::hasKernels).forEach(container -> {
+            for (CodeEntry entry : container.entries()) {
+                if (entry.kind() == CodeKind.CUBIN) {
+                    targets.add(entry.target().capability());
+                }
+            }
+        });
+        return targets;
     }
 
     /** Oldest first. */
     public List<PtxIsa> ptxVersions() {
-        return everywhere()
-                .flatMap(container -> container.entries().stream())
-                .flatMap(entry -> entry.isa().stream())
-                .distinct()
-                .sorted()
-                .toList();
+        Set<PtxIsa> versions = new TreeSet<>();
+        everywhere()
+                .forEach(container ->
+                        container.entries().forEach(entry -> entry.isa().ifPresent(versions::add)));
+        return List.copyOf(versions);
     }
 
     public Stream<Container> everywhere() {

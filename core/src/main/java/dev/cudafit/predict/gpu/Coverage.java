@@ -12,9 +12,10 @@ import dev.cudafit.model.machine.JitSettings;
 import dev.cudafit.model.workload.CodeUnit;
 import dev.cudafit.result.CodeKind;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * How much of one file's GPU code runs on one GPU.
@@ -31,33 +32,35 @@ public record Coverage(List<Judged> counted, List<Judged> notCounted, boolean pi
         }
     }
 
+    // This is worked out for every unit on every GPU and driver, mostly before the JVM has compiled it. So it uses
+    // loops.
     public static Coverage of(CodeUnit file, CodeSelector selector) {
         GpuCode code = file.launchedCode();
-        List<Judged> judged = new ArrayList<>(inSections(file, selector));
+        List<Judged> judged = inSections(code, selector);
         List<Judged> excused = new ArrayList<>();
         boolean picksKernels = file.is(Library.Role.KERNELS);
         // A file's own containers are registered at its start, whatever other images it holds.
         if (picksKernels || judged.isEmpty()) {
             // A program loads such code by itself, and commonly keeps one image for each GPU.
-            List<Judged> elsewhere = judge(code.elsewhere().orElse(List.of()).stream(), selector);
-            boolean oneFits = !elsewhere.stream().allMatch(Judged::fails);
+            List<Judged> elsewhere = judge(code.elsewhere().orElse(List.of()), form -> true, selector);
+            boolean oneFits = !allFail(elsewhere);
             elsewhere.forEach(one -> (oneFits && one.fails() ? excused : judged).add(one));
         }
-        if (!judged.stream().allMatch(Judged::fails)) {
-            boolean oneRuns =
-                    judged.stream().anyMatch(one -> one.outcome().kind().runs());
-            List<Container> rest = judged.stream()
-                    .filter(one -> !one.fails())
-                    .map(one -> one.tally().container())
-                    .toList();
-            Predicate<Judged> isExcused = one -> picksKernels
-                    ? one.fails() || (oneRuns && one.outcome().kind().isUncertain())
+        int running = with(judged, Outcome.Kind::runs).size();
+        if (running == judged.size() || allFail(judged)) {
+            return new Coverage(List.copyOf(judged), List.copyOf(excused), picksKernels);
+        }
+        List<Container> rest = new ArrayList<>();
+        with(judged, kind -> !kind.fails()).forEach(one -> rest.add(one.tally().container()));
+        List<Judged> counted = new ArrayList<>();
+        for (Judged one : judged) {
+            boolean isExcused = picksKernels
+                    ? one.fails() || (running > 0 && one.outcome().kind().isUncertain())
                     : one.outcome().kind().findsNoCode()
                             && selector.isSpecialisation(one.tally().container(), rest);
-            judged.stream().filter(isExcused).forEach(excused::add);
-            judged.removeIf(isExcused);
+            (isExcused ? excused : counted).add(one);
         }
-        return new Coverage(List.copyOf(judged), List.copyOf(excused), picksKernels);
+        return new Coverage(List.copyOf(counted), List.copyOf(excused), picksKernels);
     }
 
     public static Coverage of(CodeUnit file, DriverStack stack, Gpu gpu) {
@@ -70,39 +73,53 @@ public record Coverage(List<Judged> counted, List<Judged> notCounted, boolean pi
     }
 
     /** Where device-linked code has no cubin for the GPU, the driver links it again from the relocatable code. */
-    private static List<Judged> inSections(CodeUnit file, CodeSelector selector) {
-        GpuCode code = file.launchedCode();
-        Predicate<Tally> isDeviceLinked = tally -> tally.container().form() == Container.Form.DEVICE_LINKED;
-        List<Judged> judged = new ArrayList<>(judge(code.linked().stream().filter(isDeviceLinked.negate()), selector));
-        List<Judged> deviceLinked = judge(code.linked().stream().filter(isDeviceLinked), selector);
-        List<Judged> relocatable = judge(
-                code.relocatable().stream().filter(tally -> tally.container().form() != Container.Form.DEVICE_RUNTIME),
-                selector);
-        Predicate<Judged> hasNoCubin = one -> one.outcome().kind() == Outcome.Kind.NO_IMAGE;
-        if (relocatable.isEmpty()
-                || (!deviceLinked.isEmpty() && deviceLinked.stream().noneMatch(hasNoCubin))) {
+    private static List<Judged> inSections(GpuCode code, CodeSelector selector) {
+        List<Judged> judged = judge(code.linked(), form -> form != Container.Form.DEVICE_LINKED, selector);
+        List<Judged> deviceLinked = judge(code.linked(), form -> form == Container.Form.DEVICE_LINKED, selector);
+        List<Judged> relocatable = judge(code.relocatable(), form -> form != Container.Form.DEVICE_RUNTIME, selector);
+        List<Judged> withCubin = with(deviceLinked, kind -> kind != Outcome.Kind.NO_IMAGE);
+        if (relocatable.isEmpty() || (!deviceLinked.isEmpty() && withCubin.size() == deviceLinked.size())) {
             judged.addAll(deviceLinked);
             return judged;
         }
-        deviceLinked.stream().filter(hasNoCubin.negate()).forEach(judged::add);
-        boolean wasLinked = code.linked().stream().anyMatch(isDeviceLinked);
+        judged.addAll(withCubin);
+        boolean wasLinked =
+                code.linked().stream().anyMatch(tally -> tally.container().form() == Container.Form.DEVICE_LINKED);
         for (Judged one : relocatable) {
             judged.add(
-                    wasLinked && hasNoCubin.test(one)
+                    wasLinked && one.outcome().kind() == Outcome.Kind.NO_IMAGE
                             ? new Judged(one.tally(), Outcome.of(Outcome.Kind.NOT_RELINKED))
                             : one);
         }
         return judged;
     }
 
-    private static List<Judged> judge(Stream<Tally> tallies, CodeSelector selector) {
-        return tallies.filter(tally -> tally.container().hasKernels())
-                .map(tally -> new Judged(tally, selector.select(tally.container())))
-                .toList();
+    private static List<Judged> judge(List<Tally> tallies, Predicate<Container.Form> forms, CodeSelector selector) {
+        List<Judged> judged = new ArrayList<>();
+        for (Tally tally : tallies) {
+            if (tally.container().hasKernels() && forms.test(tally.container().form())) {
+                judged.add(new Judged(tally, selector.select(tally.container())));
+            }
+        }
+        return judged;
+    }
+
+    private static boolean allFail(List<Judged> judged) {
+        return with(judged, Outcome.Kind::fails).size() == judged.size();
+    }
+
+    private static List<Judged> with(List<Judged> judged, Predicate<Outcome.Kind> kinds) {
+        List<Judged> some = new ArrayList<>();
+        for (Judged one : judged) {
+            if (kinds.test(one.outcome().kind())) {
+                some.add(one);
+            }
+        }
+        return some;
     }
 
     public List<Judged> with(Predicate<Outcome.Kind> kinds) {
-        return counted.stream().filter(one -> kinds.test(one.outcome().kind())).toList();
+        return with(counted, kinds);
     }
 
     public int count(Predicate<Outcome.Kind> kinds) {
@@ -123,7 +140,7 @@ public record Coverage(List<Judged> counted, List<Judged> notCounted, boolean pi
 
     /** Also true of a file with no kernels. */
     public boolean nothingRuns() {
-        return counted.stream().allMatch(Judged::fails);
+        return allFail(counted);
     }
 
     public boolean allRuns() {
@@ -135,11 +152,16 @@ public record Coverage(List<Judged> counted, List<Judged> notCounted, boolean pi
     }
 
     /** The entries that the driver must be able to load. */
-    public Stream<CodeEntry> taken() {
+    public Set<CodeEntry> taken() {
         boolean canSpareJit = canSpareJit();
-        return counted.stream()
-                .flatMap(one -> one.outcome().entry().stream())
-                .filter(entry -> entry.kind() != CodeKind.PTX || !canSpareJit);
+        Set<CodeEntry> taken = new LinkedHashSet<>();
+        for (Judged one : counted) {
+            one.outcome()
+                    .entry()
+                    .filter(entry -> entry.kind() != CodeKind.PTX || !canSpareJit)
+                    .ifPresent(taken::add);
+        }
+        return taken;
     }
 
     private boolean canSpareJit() {
@@ -147,7 +169,11 @@ public record Coverage(List<Judged> counted, List<Judged> notCounted, boolean pi
     }
 
     private static int sum(List<Judged> judged) {
-        return judged.stream().mapToInt(one -> one.tally().count()).sum();
+        int sum = 0;
+        for (Judged one : judged) {
+            sum += one.tally().count();
+        }
+        return sum;
     }
 
     /** For example "3 of 5 fatbins run (2 native, 1 through JIT); 1 is for other machines". */

@@ -1,7 +1,5 @@
 package dev.cudafit.predict.gpu;
 
-import static java.util.Comparator.naturalOrder;
-
 import dev.cudafit.base.Capability;
 import dev.cudafit.base.DriverRelease;
 import dev.cudafit.base.Gpu;
@@ -13,7 +11,6 @@ import dev.cudafit.model.code.CodeEntry;
 import dev.cudafit.model.machine.JitSettings;
 import dev.cudafit.model.workload.CodeUnit;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * The oldest driver that meets every need at once, so that upgrading to it leaves no other fault that a driver causes.
@@ -33,11 +30,16 @@ public record OldestDriver(Optional<DriverRelease> release, boolean isBeyondCata
     }
 
     public static OldestDriver toRun(CodeUnit file, Capability gpu, JitSettings jit, Platform platform) {
-        Coverage coverage = Coverage.of(file, new CodeSelector(gpu, Optional.empty(), jit));
-        return coverage.taken()
-                .distinct()
-                .map(OldestDriver::toLoad)
-                .reduce(toStart(file, platform).and(toDrive(gpu, platform)), OldestDriver::and);
+        return toRun(file, Coverage.of(file, new CodeSelector(gpu, Optional.empty(), jit)), gpu, platform);
+    }
+
+    /** {@code coverage} is that of a driver which is new enough. */
+    static OldestDriver toRun(CodeUnit file, Coverage coverage, Capability gpu, Platform platform) {
+        OldestDriver oldest = toStart(file, platform).and(toDrive(gpu, platform));
+        for (CodeEntry entry : coverage.taken()) {
+            oldest = oldest.and(toLoad(entry));
+        }
+        return oldest;
     }
 
     public static OldestDriver toDrive(Capability gpu, Platform platform) {
@@ -58,9 +60,9 @@ public record OldestDriver(Optional<DriverRelease> release, boolean isBeyondCata
     }
 
     public OldestDriver and(OldestDriver other) {
-        return new OldestDriver(
-                Stream.concat(release.stream(), other.release.stream()).max(naturalOrder()),
-                isBeyondCatalog || other.isBeyondCatalog);
+        boolean isOtherNewer = release.isEmpty()
+                || other.release.filter(release.get()::isBelow).isPresent();
+        return new OldestDriver(isOtherNewer ? other.release : release, isBeyondCatalog || other.isBeyondCatalog);
     }
 
     /** The release, if one can be named. */

@@ -10,7 +10,6 @@ import dev.cudafit.catalog.Architectures;
 import dev.cudafit.model.code.CodeEntry;
 import dev.cudafit.model.code.NativeFile;
 import dev.cudafit.model.code.Tally;
-import dev.cudafit.model.machine.JitSettings;
 import dev.cudafit.model.workload.CudaFile;
 import dev.cudafit.result.CodeCount;
 import dev.cudafit.result.CodeKind;
@@ -58,7 +57,7 @@ public record Profile(CudaFile cuda, List<GpuRow> gpus) implements InspectedFile
             return new Profile(cuda, List.of());
         }
         // A file that targets a rare GPU, such as a Jetson, gets a row for it.
-        Stream<Capability> targets = cuda.launchedCode().cubinTargets();
+        Stream<Capability> targets = cuda.launchedCode().cubinTargets().stream();
         Stream<Capability> common = Architectures.common().stream().map(Architectures.Architecture::capability);
         return new Profile(
                 cuda,
@@ -75,7 +74,7 @@ public record Profile(CudaFile cuda, List<GpuRow> gpus) implements InspectedFile
         if (coverage.nothingRuns()) {
             return new GpuRow(gpu, example, Support.NOT_SEEN, OldestDriver.ANY);
         }
-        OldestDriver driver = OldestDriver.toRun(file, gpu, JitSettings.DEFAULT, Platform.LINUX_X86_64);
+        OldestDriver driver = OldestDriver.toRun(file, coverage, gpu, Platform.LINUX_X86_64);
         Support support;
         if (driver.hasDropped(gpu) || DroppedGpu.of(file, gpu).isPresent()) {
             support = Support.DROPPED;

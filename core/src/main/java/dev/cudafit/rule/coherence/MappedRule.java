@@ -28,6 +28,9 @@ public final class MappedRule implements Rule {
     public List<Diagnostic> check(Scenario scenario) {
         List<MappedLibrary> libraries =
                 scenario.workload().process().map(MappedProcess::libraries).orElse(List.of());
+        if (libraries.isEmpty()) {
+            return List.of();
+        }
         List<Diagnostic> findings = new ArrayList<>();
         List<Part> single = new ArrayList<>();
         libraries.stream()
@@ -48,7 +51,7 @@ public final class MappedRule implements Rule {
                 .filter(library -> library.file().state() != MappedFile.State.CURRENT)
                 .collect(groupingBy(library -> library.file().state(), TreeMap::new, toList()))
                 .forEach((state, alike) -> findings.add(changed(state, alike)));
-        return findings;
+        return List.copyOf(findings);
     }
 
     private static Diagnostic twice(String name, List<MappedLibrary> copies) {

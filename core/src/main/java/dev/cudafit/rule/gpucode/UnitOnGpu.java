@@ -36,8 +36,7 @@ record UnitOnGpu(CodeUnit unit, DriverStack stack, Gpu gpu, Coverage coverage) {
 
     Optional<Diagnostic> fault() {
         return dropped()
-                .or(this::failure)
-                .or(this::doubt)
+                .or(() -> coverage.allRuns() ? needsDriver() : failure().or(this::doubt))
                 .or(this::beyondToolkit)
                 .or(this::barredFromCompiling);
     }
@@ -140,7 +139,7 @@ record UnitOnGpu(CodeUnit unit, DriverStack stack, Gpu gpu, Coverage coverage) {
     /** Whether PTX compiles, or zstd unpacks, is up to the driver. */
     private Optional<Diagnostic> needsDriver() {
         if (stack.libcuda().isPresent()
-                || coverage.taken()
+                || coverage.taken().stream()
                         .noneMatch(entry ->
                                 entry.kind() == CodeKind.PTX || entry.compression() == CodeEntry.Compression.ZSTD)) {
             return Optional.empty();

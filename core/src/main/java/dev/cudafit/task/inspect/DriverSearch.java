@@ -1,5 +1,7 @@
 package dev.cudafit.task.inspect;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.cudafit.base.Capability;
 import dev.cudafit.base.DriverRelease;
 import dev.cudafit.base.Gpu;
@@ -9,6 +11,7 @@ import dev.cudafit.catalog.GpuDrivers;
 import dev.cudafit.catalog.Library;
 import dev.cudafit.engine.Engine;
 import dev.cudafit.finding.Diagnostic;
+import dev.cudafit.finding.FindingCode;
 import dev.cudafit.finding.Judgement;
 import dev.cudafit.model.code.CodeEntry;
 import dev.cudafit.model.code.Container;
@@ -25,6 +28,8 @@ import dev.cudafit.scenario.Scenario;
 import dev.cudafit.scenario.Workload;
 import dev.cudafit.task.inspect.GpuRange.Row;
 import dev.cudafit.task.inspect.GpuRange.Runs;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.NavigableSet;
@@ -42,6 +47,7 @@ final class DriverSearch {
 
     private final Workload workload;
     private final Platform platform;
+    private final List<CodeUnit> surelyLoaded;
     private final NavigableSet<DriverRelease> steps = new TreeSet<>();
 
     DriverSearch(Workload workload, Platform platform) {
@@ -49,14 +55,18 @@ final class DriverSearch {
         this.platform = platform;
         steps.add(DriverRelease.ofBranch(Drivers.oldestBranch()));
         workload.members().forEach(member -> member.unit().ifPresent(this::addStepsOf));
-        // No driver is worth asking about that cannot start a file which is sure to be loaded. On Windows the first
-        // toolkit of a major also starts on its own driver, which is older than that major's floor.
         Set<String> doubtful = mayBePassedOver(workload.choices());
-        workload.members().stream()
-                .filter(member -> !platform.isWindows() && member.isRequired() && !doubtful.contains(member.path()))
+        this.surelyLoaded = workload.members().stream()
+                .filter(member -> member.isRequired() && !doubtful.contains(member.path()))
                 .flatMap(member -> member.unit().stream())
-                .flatMap(unit -> OldestDriver.toStart(unit, platform).release().stream())
-                .forEach(oldest -> steps.headSet(oldest).clear());
+                .toList();
+        // No driver is worth asking about that cannot start one of them. On Windows the first toolkit of a major also
+        // starts on its own driver, which is older than that major's floor.
+        if (!platform.isWindows()) {
+            surelyLoaded.forEach(unit -> OldestDriver.toStart(unit, platform)
+                    .release()
+                    .ifPresent(oldest -> steps.headSet(oldest).clear()));
+        }
     }
 
     private static Set<String> mayBePassedOver(List<Choice> choices) {
@@ -88,11 +98,62 @@ final class DriverSearch {
         return container.entries().stream().anyMatch(entry -> entry.compression() == CodeEntry.Compression.ZSTD);
     }
 
-    Row on(Capability capability) {
+    /** One GPU's way through the drivers, oldest first. */
+    private static final class Climb {
+        private final Gpu gpu;
+        private final NavigableSet<DriverRelease> drivers;
+        private Row best;
+
+        Climb(Gpu gpu, NavigableSet<DriverRelease> drivers) {
+            this.gpu = gpu;
+            this.drivers = drivers;
+            this.best = new Row(gpu.capability(), Runs.NO, Optional.empty());
+        }
+
+        void take(Runs runs, boolean isFinal) {
+            DriverRelease driver = requireNonNull(drivers.pollFirst());
+            if (driver.equals(FUTURE)) {
+                if (best.runs() == Runs.NO && runs != Runs.NO) {
+                    best = new Row(gpu.capability(), Runs.MAYBE, Optional.empty());
+                }
+            } else if (runs.compareTo(best.runs()) < 0) {
+                best = new Row(gpu.capability(), runs, Optional.of(driver));
+            }
+            if (isFinal) {
+                drivers.clear();
+            }
+        }
+    }
+
+    /** The GPUs that are at the same driver are judged as one machine, unless they may each get another build. */
+    List<Row> on(Collection<Capability> capabilities) {
+        List<Climb> climbs = new ArrayList<>();
+        capabilities.forEach(capability -> climbs.add(new Climb(Gpu.of(capability), driversFor(capability))));
+        boolean isAlikeOnAll =
+                workload.choices().isEmpty() && workload.planned().isEmpty();
+        for (Climb climb : climbs) {
+            while (!climb.drivers.isEmpty()) {
+                DriverRelease driver = climb.drivers.first();
+                List<Climb> together = new ArrayList<>(isAlikeOnAll ? climbs : List.of(climb));
+                together.removeIf(other ->
+                        other.drivers.isEmpty() || !other.drivers.first().equals(driver));
+                step(together, driver);
+            }
+        }
+        return climbs.stream().map(climb -> climb.best).toList();
+    }
+
+    /** None for a GPU that a library's toolkit has dropped. */
+    private NavigableSet<DriverRelease> driversFor(Capability capability) {
+        NavigableSet<DriverRelease> drivers = new TreeSet<>();
+        for (CodeUnit unit : surelyLoaded) {
+            if (DroppedGpu.of(unit, capability).isPresent()) {
+                return drivers;
+            }
+        }
         Gpu gpu = Gpu.of(capability);
         Optional<DriverRelease> first =
                 OldestDriver.toDrive(capability, platform).release();
-        NavigableSet<DriverRelease> drivers = new TreeSet<>();
         for (DriverRelease step : steps) {
             drivers.add(GpuDrivers.oldestListing(
                     gpu, first.filter(release -> release.isAbove(step)).orElse(step), platform));
@@ -103,34 +164,37 @@ final class DriverSearch {
                 drivers.remove(DriverRelease.ofBranch(step.series()));
             }
         }
-        Row best = new Row(capability, Runs.NO, Optional.empty());
-        for (DriverRelease driver : drivers) {
-            Runs runs = judge(gpu, driver);
-            if (driver.equals(FUTURE)) {
-                return best.runs() == Runs.NO && runs != Runs.NO
-                        ? new Row(capability, Runs.MAYBE, Optional.empty())
-                        : best;
-            }
-            if (runs.compareTo(best.runs()) < 0) {
-                best = new Row(capability, runs, Optional.of(driver));
-            }
-            if (runs == Runs.YES) {
-                break;
-            }
-        }
-        return best;
+        return drivers;
     }
 
-    private Runs judge(Gpu gpu, DriverRelease driver) {
-        Overrides stated = Overrides.NOTHING.withDriver(driver).withGpus(List.of(gpu));
+    private void step(List<Climb> climbs, DriverRelease driver) {
+        Overrides stated = Overrides.NOTHING
+                .withDriver(driver)
+                .withGpus(climbs.stream().map(climb -> climb.gpu).toList());
         Judgement judged = Engine.STANDARD.judge(Scenario.of(workload, TargetMachine.only(stated, platform)));
-        if (judged.findings().verdict() == Verdict.COMPATIBLE) {
-            return Runs.YES;
+        for (Climb climb : climbs) {
+            List<Diagnostic> faults = new ArrayList<>(judged.findings().all());
+            faults.removeIf(finding -> finding.verdict() == Verdict.COMPATIBLE
+                    || !finding.locus().gpu().orElse(climb.gpu).equals(climb.gpu));
+            boolean passes = faults.isEmpty();
+            faults.removeIf(finding ->
+                    finding.verdict() != Verdict.INCOMPATIBLE || awaitsWholeScan(finding, judged, climb.gpu));
+            climb.take(
+                    passes ? Runs.YES : faults.isEmpty() ? Runs.MAYBE : Runs.NO,
+                    passes || isBeyondNewerDrivers(faults));
         }
-        boolean fails = judged.findings().all().stream()
-                .anyMatch(
-                        finding -> finding.verdict() == Verdict.INCOMPATIBLE && !awaitsWholeScan(finding, judged, gpu));
-        return fails ? Runs.NO : Runs.MAYBE;
+    }
+
+    /** No driver brings back a GPU, or adds code to a file. With a choice of builds, a newer one may lead to another build. */
+    private boolean isBeyondNewerDrivers(List<Diagnostic> failures) {
+        for (Diagnostic failure : failures) {
+            if (failure.kind() == FindingCode.GPU_DROPPED_BY_DRIVER
+                    || (failure.kind() == FindingCode.NO_KERNEL_IMAGE
+                            && workload.choices().isEmpty())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** NVIDIA's libraries keep code outside the fatbin sections too, which {@code check} looks for before it says no. */

@@ -40,6 +40,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
@@ -47,12 +48,13 @@ import java.util.stream.Stream;
 final class PlatformFiles {
     private final Scan scan;
     private final Platform platform;
+    private final List<Capability> commonGpus;
     private final Workload workload;
     private final List<CudaFile> files;
     private final IdentityHashMap<CudaFile, Links> links = new IdentityHashMap<>();
 
     /** Many files of one package link to the same CUDA files, or were built with the same flags. */
-    private final Map<Set<Built>, GpuRange> ranges = new ConcurrentHashMap<>();
+    private final Map<Set<Built>, List<Row>> rows = new ConcurrentHashMap<>();
 
     /** All of a CUDA file that bears on where it runs. */
     private record Built(
@@ -82,8 +84,14 @@ final class PlatformFiles {
                 .filter(file -> file.binary().platform().orElse(platform).equals(platform))
                 .toList());
         this.platform = platform;
+        boolean isBare =
+                scan.files().stream().allMatch(file -> file.binary().platform().isEmpty());
+        this.commonGpus = (isBare && !scan.files().isEmpty()
+                        ? Architectures.common()
+                        : Architectures.commonOn(platform))
+                .stream().map(Architectures.Architecture::capability).toList();
         // With every GPU named, the workload keeps the code outside the fatbin sections that any of them needs.
-        List<Gpu> gpus = commonGpus().map(Gpu::of).toList();
+        List<Gpu> gpus = commonGpus.stream().map(Gpu::of).toList();
         this.workload = new FileScenarios(List.of(), locks, options, any -> scan, any -> libraries)
                 .on(TargetMachine.only(Overrides.NOTHING.withGpus(gpus), platform))
                 .workload();
@@ -151,28 +159,29 @@ final class PlatformFiles {
                 || !scan.unreadable().isEmpty()
                 || !plans().locks().stream().allMatch(PlannedLock::isForPlatform);
         boolean mayOpenCuda = !scan.mentions().isEmpty() || files.stream().anyMatch(this::opensCuda);
-        GpuRange seen = rangeOf(judged, files);
+        GpuRange seen =
+                judged.driverUse() == DriverUse.NONE ? withoutCuda(files) : rangeOf(search(judged, files), files);
         return hasGaps || (mayOpenCuda && seen.need() == GpuNeed.NONE) ? doubted(seen) : seen;
     }
 
     /** As if it had been named alone, with the libraries that it links to at hand. */
     GpuRange of(CudaFile file) {
         List<CudaFile> closure = linksOf(file).closure();
-        List<Member> members =
-                closure.stream().filter(CudaFile::usesCuda).map(Member::of).toList();
-        Workload judged = Workload.builder()
-                .members(members)
-                .driverUse(members.isEmpty() ? DriverUse.NONE : DriverUse.REQUIRED)
-                .build();
-        // Without kernels, the files that have no CUDA count too, since they may hide some.
-        GpuRange seen = closure.stream().anyMatch(CudaFile::hasKernels)
-                ? ranges.computeIfAbsent(
-                        closure.stream()
-                                .filter(CudaFile::usesCuda)
-                                .map(Built::of)
-                                .collect(toSet()),
-                        any -> rangeOf(judged, closure))
-                : rangeOf(judged, closure);
+        List<CudaFile> withCuda = closure.stream().filter(CudaFile::usesCuda).toList();
+        GpuRange seen = withCuda.isEmpty()
+                ? withoutCuda(closure)
+                : rangeOf(
+                        rows.computeIfAbsent(
+                                withCuda.stream().map(Built::of).collect(toSet()),
+                                any -> search(
+                                        Workload.builder()
+                                                .members(withCuda.stream()
+                                                        .map(Member::of)
+                                                        .toList())
+                                                .driverUse(DriverUse.REQUIRED)
+                                                .build(),
+                                        withCuda)),
+                        closure);
         // To a file with CUDA of its own, a library that did not come with it is a requirement and no gap.
         List<Closure.Unread> unread = linksOf(file).unread();
         boolean hasGaps = (file.usesCuda() ? unread.stream().anyMatch(Closure.Unread::isDamaged) : !unread.isEmpty())
@@ -192,23 +201,19 @@ final class PlatformFiles {
         return linksOf(file).opensCuda();
     }
 
-    private GpuRange rangeOf(Workload judged, List<CudaFile> read) {
-        if (judged.driverUse() == DriverUse.NONE) {
-            boolean mayNeedGpu = read.stream().anyMatch(file -> file.usesCuda() || mayHideCode(file));
-            return new GpuRange(platform, mayNeedGpu ? GpuNeed.UNKNOWN : GpuNeed.NONE, List.of());
-        }
-        DriverSearch search = new DriverSearch(judged, platform);
-        GpuRange range = new GpuRange(
-                platform,
-                GpuNeed.REQUIRED,
-                Stream.concat(
-                                commonGpus(),
-                                read.stream()
-                                        .flatMap(file -> file.launchedCode().cubinTargets()))
-                        .distinct()
-                        .sorted()
-                        .map(search::on)
-                        .toList());
+    private GpuRange withoutCuda(List<CudaFile> read) {
+        boolean mayNeedGpu = read.stream().anyMatch(file -> file.usesCuda() || mayHideCode(file));
+        return new GpuRange(platform, mayNeedGpu ? GpuNeed.UNKNOWN : GpuNeed.NONE, List.of());
+    }
+
+    private List<Row> search(Workload judged, List<CudaFile> read) {
+        Set<Capability> gpus = new TreeSet<>(commonGpus);
+        read.forEach(file -> gpus.addAll(file.launchedCode().cubinTargets()));
+        return new DriverSearch(judged, platform).on(gpus);
+    }
+
+    private GpuRange rangeOf(List<Row> found, List<CudaFile> read) {
+        GpuRange range = new GpuRange(platform, GpuNeed.REQUIRED, found);
         // Files whose kernels were not seen pass on every GPU, which says nothing of those kernels.
         boolean lacksKernels =
                 read.stream().noneMatch(CudaFile::hasKernels) && read.stream().anyMatch(PlatformFiles::mayHideCode);
@@ -231,9 +236,5 @@ final class PlatformFiles {
                 seen.rows().stream()
                         .map(row -> row.runs() == Runs.YES ? new Row(row.gpu(), Runs.MAYBE, row.driver()) : row)
                         .toList());
-    }
-
-    private static Stream<Capability> commonGpus() {
-        return Architectures.common().stream().map(Architectures.Architecture::capability);
     }
 }
