@@ -165,9 +165,11 @@ def options_for(arguments: list[str], given: str, limited: bool) -> list[str]:
         options += ["-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTReplayTraining", "-XX:TypeProfileLevel=0"]
         options += [f"-XX:-C1Profile{kind}" for kind in ("Calls", "VirtualCalls", "InlinedCalls", "Branches", "Checkcasts")]
     elif command != "fleet" and not (command == "explain" and any(map(is_long_log, [*arguments[1:], "/dev/stdin"]))):
-        options.append("-XX:TieredStopAtLevel=1")
-    if command not in ("check", "explain", "fleet", "inspect"):
-        options.append("-XX:CompileThresholdScaling=3")
+        # Java's thresholds are meant for two compilers. The quick one alone should start early, and inline little.
+        options += ["-XX:TieredStopAtLevel=1", "-XX:C1MaxInlineSize=20", "-XX:C1MaxInlineLevel=3"]
+        options += ["-XX:Tier3InvocationThreshold=100", "-XX:Tier3MinInvocationThreshold=10", "-XX:Tier3CompileThreshold=500"]
+        options += ["-XX:Tier3BackEdgeThreshold=1000", "-XX:Tier0InvokeNotifyFreqLog=5", "-XX:Tier0BackedgeNotifyFreqLog=7"]
+        options += ["-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTReplayTraining"]
     if command != "fleet":
         options.append("-Djdk.reflect.useNativeAccessorOnly=true")
     return options

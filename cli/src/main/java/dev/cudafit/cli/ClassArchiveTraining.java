@@ -4,6 +4,7 @@ import static java.util.Comparator.reverseOrder;
 
 import dev.cudafit.CudaFit;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -31,10 +32,20 @@ final class ClassArchiveTraining {
             "torch/_C.so",
             "triton/backends/nvidia/bin/ptxas");
 
+    /** Common files need these, and the made-up ones do not. */
+    private static final List<String> UNREACHED = List.of(
+            "dev.cudafit.base.zstd.Zstd",
+            "dev.cudafit.base.zstd.Bits",
+            "dev.cudafit.base.zstd.Huffman",
+            "java.util.jar.JarVerifier");
+
     private ClassArchiveTraining() {}
 
     /** The arguments are the samples folder, then other files to examine. */
-    public static void main(String[] files) throws IOException {
+    public static void main(String[] files) throws IOException, ClassNotFoundException {
+        for (String name : UNREACHED) {
+            Class.forName(name);
+        }
         Path scratch = Files.createTempDirectory("cudafit");
         try {
             rehearse(scratch, files[0], "\0" + String.join("\0", files));
@@ -58,6 +69,7 @@ final class ClassArchiveTraining {
         byte[] library = Files.exists(standIn) ? Files.readAllBytes(standIn) : new byte[0];
         installWheels(scratch.resolve("lib/python3.12/site-packages"), library);
         Files.writeString(scratch.resolve("pyvenv.cfg"), "home = /usr/bin\nversion = 3.12.3\n");
+        Files.writeString(Files.createDirectory(scratch.resolve("bin")).resolve("pip"), "#!/usr/bin/python3\n");
         Path lock = Files.writeString(scratch.resolve("uv.lock"), """
 requires-python = ">=3.10"
 [[package]]
@@ -70,7 +82,11 @@ version = "2.14.1"
 """);
         Path environmentFile =
                 Files.writeString(scratch.resolve("environment.yml"), "dependencies:\n- pytorch\n- pip: [jax]\n");
-        String paths = files + "\0" + writeJar(scratch.resolve("app.jar"), library, Path.of(samples, "saxpy.fatbin"));
+        Path jar = writeJar(scratch.resolve("app.jar"), library, Path.of(samples, "saxpy.fatbin"));
+        String paths = files;
+        // Another has a run path, and links to libraries that are not the system's.
+        Path linking = standIn.resolveSibling(System.mapLibraryName("nio"));
+        paths += Files.exists(linking) ? "\0" + linking : "";
         for (String command : List.of(
                 "doctor",
                 "doctor\0--snapshot\0" + samples + "/machine.json",
@@ -79,6 +95,9 @@ version = "2.14.1"
                 "inspect" + paths,
                 "inspect\0--deep" + paths,
                 "check" + paths,
+                // With other classes it would load ASM, which is compiled for a Java too old to be archived.
+                "inspect\0" + jar,
+                "check\0--driver=535\0--gpu=H100\0" + jar,
                 "check\0--on=T4@535\0--on=V100@580\0" + lock + "\0" + environmentFile,
                 "recommend\0torch\0--on=V100@535",
                 "check\0" + scratch,
@@ -94,16 +113,18 @@ version = "2.14.1"
 
     /** The entries are padded, since only large ones are cached. */
     private static Path writeJar(Path jar, byte[] library, Path fatbin) throws IOException {
-        try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(jar))) {
+        try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(jar), Charset.forName("IBM437"))) {
             for (byte[] contents : List.of(library, Files.readAllBytes(fatbin))) {
-                out.putNextEntry(new ZipEntry("native/lib" + contents.length + ".so"));
+                out.putNextEntry(new ZipEntry("ai/onnxruntime/native/lib" + contents.length + ".so"));
                 out.write(Arrays.copyOf(contents, 4 << 20));
             }
+            out.putNextEntry(new ZipEntry("ai/onnxruntime/OnnxRuntime.class"));
         }
         return jar;
     }
 
     private static void installWheels(Path sitePackages, byte[] contents) throws IOException {
+        Files.writeString(Files.createDirectories(sitePackages).resolve("hook.pth"), "import site\n");
         for (String library : LIBRARIES) {
             Files.createDirectories(sitePackages.resolve(library).getParent());
             Files.write(sitePackages.resolve(library), contents);

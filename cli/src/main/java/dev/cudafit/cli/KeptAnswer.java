@@ -19,7 +19,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Gives the last answer about a Python environment again, if nothing that it rested on has changed: the command line, every
+ * Gives the last answer about a machine or a Python environment again, if nothing that it rested on has changed: the command line, every
  * variable, the hardware, what the driver says now, and each path that was looked at.
  */
 final class KeptAnswer {
@@ -78,8 +78,7 @@ final class KeptAnswer {
                     call.has(Flags.JSON) ? report.toJson() : isDetailed ? report.toDetailedText() : report.toText();
             call.print(() -> answer, () -> answer);
             int status = call.status(report);
-            if (!(inputs.isEmpty() && report.packages().isEmpty())
-                    && report.unreadable().isEmpty()) {
+            if (report.unreadable().isEmpty()) {
                 List<String> fields = List.of(stateOf(live), Integer.toString(status), answer);
                 Footprint.of(Touched.soFar(), settled)
                         .ifPresent(footprint -> record.get().write(fields, footprint));
