@@ -8,15 +8,36 @@ import java.util.Optional;
 /**
  * A way to mend a finding.
  *
+ * @param words its text, without the rider
  * @param changes what it does to the model, in order; none if that is not known
  */
 public record Fix(
-        String text,
+        String words,
+        Optional<Rider> rider,
         Optional<String> command,
         Map<String, Optional<String>> environment,
         List<Change> changes,
         Standing standing)
         implements Action {
+    /** An end of the text that does not hold everywhere, so that a fix for an image is worded from it and not from the English. */
+    public sealed interface Rider {
+        /** The libraries are installed where only cudafit finds them. */
+        record NeedsExec() implements Rider {
+            @Override
+            public String toString() {
+                return ", and start the program with cudafit exec";
+            }
+        }
+
+        /** What carries out the advice, if the machine is of that family. */
+        record OnDebian(String command) implements Rider {
+            @Override
+            public String toString() {
+                return "; on Debian and Ubuntu: " + command;
+            }
+        }
+    }
+
     /** When a fix is offered. One that was tried and failed never is. */
     public enum Standing {
         /** Also if it cannot be tried. */
@@ -33,7 +54,7 @@ public record Fix(
 
     /** With no changes, it is advice that cannot be tried. */
     public static Fix of(String text, Change... changes) {
-        return new Fix(text, Optional.empty(), Map.of(), List.of(changes), Standing.PROPOSED);
+        return new Fix(text, Optional.empty(), Optional.empty(), Map.of(), List.of(changes), Standing.PROPOSED);
     }
 
     /** A command whose effect cannot be modelled. */
@@ -42,20 +63,30 @@ public record Fix(
     }
 
     public Fix withCommand(String line) {
-        return new Fix(text, Optional.of(line), environment, changes, standing);
+        return new Fix(words, rider, Optional.of(line), environment, changes, standing);
     }
 
-    public Fix withText(String words) {
-        return new Fix(words, command, environment, changes, standing);
+    /** In the place of all its text. */
+    public Fix withText(String text) {
+        return new Fix(text, Optional.empty(), command, environment, changes, standing);
+    }
+
+    public Fix with(Rider end) {
+        return new Fix(words, Optional.of(end), command, environment, changes, standing);
+    }
+
+    @Override
+    public String text() {
+        return rider.map(end -> words + end).orElse(words);
     }
 
     /** For a fix whose changes would hide the finding from the model whether or not they mend it. */
     public Fix untriable() {
-        return new Fix(text, command, environment, List.of(), standing);
+        return new Fix(words, rider, command, environment, List.of(), standing);
     }
 
     public Fix as(Standing other) {
-        return new Fix(text, command, environment, changes, other);
+        return new Fix(words, rider, command, environment, changes, other);
     }
 
     /** After a trial that it passed. */

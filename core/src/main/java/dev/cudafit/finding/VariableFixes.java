@@ -33,6 +33,7 @@ public final class VariableFixes {
     public static Fix of(String command, Map<String, Optional<String>> changes) {
         return new Fix(
                 command,
+                Optional.empty(),
                 Optional.of(command),
                 changes,
                 List.of(new Change.SetVariables(changes)),
@@ -76,6 +77,7 @@ public final class VariableFixes {
             return new Fix(
                     "put " + Words.list(change.folders(), "and") + " first on PATH",
                     Optional.empty(),
+                    Optional.empty(),
                     change.variablesOn(machine),
                     List.of(change),
                     Fix.Standing.PROPOSED);
@@ -84,7 +86,12 @@ public final class VariableFixes {
                 + change.folders().stream().map(Shell::quote).collect(joining(":"))
                 + "${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}";
         return new Fix(
-                command, Optional.of(command), change.variablesOn(machine), List.of(change), Fix.Standing.PROPOSED);
+                command,
+                Optional.empty(),
+                Optional.of(command),
+                change.variablesOn(machine),
+                List.of(change),
+                Fix.Standing.PROPOSED);
     }
 
     /** Takes a folder off the library path. Empty if it is not on it. */
@@ -102,6 +109,7 @@ public final class VariableFixes {
         Fix fix = value.isEmpty() ? unset(List.of(name)) : set(name, value);
         return Optional.of(new Fix(
                 "take " + folder.tidied() + " off " + name,
+                Optional.empty(),
                 platform.isWindows() ? Optional.empty() : fix.command(),
                 fix.environment(),
                 fix.changes(),

@@ -24,8 +24,6 @@ import java.util.regex.Matcher;
 /** Words a fix for an image: as a line of its Dockerfile, or an option of docker run. The command stays the one to run inside it. */
 public final class DockerfileWording {
     private static final String ADD = "add to the Dockerfile: ";
-    private static final String ON_DEBIAN = "; on Debian and Ubuntu: ";
-    private static final String NEEDS_EXEC = ", and start the program with cudafit exec";
 
     private DockerfileWording() {}
 
@@ -35,7 +33,7 @@ public final class DockerfileWording {
             return fixes;
         }
         return fixes.stream()
-                .filter(fix -> !fix.text().endsWith(NEEDS_EXEC))
+                .filter(fix -> !(fix.rider().orElse(null) instanceof Fix.Rider.NeedsExec))
                 .map(fix -> of(fix, scenario))
                 .toList();
     }
@@ -63,10 +61,9 @@ public final class DockerfileWording {
                     .collect(joining("; ")));
         }
         if (fix.command().isEmpty()) {
-            String[] advice = fix.text().split(ON_DEBIAN, 2);
-            return advice.length == 2
-                    ? fix.withText(advice[0] + ON_DEBIAN + "RUN " + unattended(advice[1]))
-                            .withCommand(unattended(advice[1]))
+            return fix.rider().orElse(null) instanceof Fix.Rider.OnDebian debian
+                    ? fix.with(new Fix.Rider.OnDebian("RUN " + unattended(debian.command())))
+                            .withCommand(unattended(debian.command()))
                     : fix;
         }
         String command = unattended(fix.command().get());

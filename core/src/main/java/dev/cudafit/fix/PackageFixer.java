@@ -52,11 +52,9 @@ public final class PackageFixer implements Fixer {
         }
         return commands.stream()
                 .sorted(comparing(command -> !command.startsWith("apt ")))
-                .map(command -> Fix.running(command)
-                        .withText(
-                                command.startsWith("apt ")
-                                        ? command
-                                        : command + ", and start the program with cudafit exec"))
+                .map(command -> command.startsWith("apt ")
+                        ? Fix.running(command)
+                        : Fix.running(command).with(new Fix.Rider.NeedsExec()))
                 .toList();
     }
 }

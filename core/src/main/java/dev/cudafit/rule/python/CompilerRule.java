@@ -128,14 +128,13 @@ public final class CompilerRule implements PackageRule {
                 Optional.of(
                         isConda
                                 ? commands.withConda(List.of("gcc"))
-                                : Fix.of(
-                                        "install gcc, or set CC to a C compiler; on Debian and Ubuntu: apt install gcc libc6-dev"));
+                                : Fix.of("install gcc, or set CC to a C compiler")
+                                        .with(new Fix.Rider.OnDebian("apt install gcc libc6-dev")));
             case PYTHON_HEADERS ->
                 subject.environment()
                         .python()
-                        .map(version -> Fix.of(
-                                "install the headers of the environment's Python; on Debian and Ubuntu: apt install python"
-                                        + version.first(2) + "-dev"));
+                        .map(version -> Fix.of("install the headers of the environment's Python")
+                                .with(new Fix.Rider.OnDebian("apt install python" + version.first(2) + "-dev")));
             case LIBCUDA ->
                 Optional.of(Fix.of("run ldconfig, or set TRITON_LIBCUDA_PATH to the folder of the driver's libcuda"));
             case PTXAS ->
