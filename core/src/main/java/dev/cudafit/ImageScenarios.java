@@ -127,7 +127,8 @@ final class ImageScenarios implements Scenarios {
                         options.usage(),
                         contents.start().absent(),
                         contents.start().changesLoader(),
-                        contents.start().changesDriver()));
+                        contents.start().changesDriver(),
+                        contents.start().hasOwnLoader()));
     }
 
     private Scenario ofConfiguration(TargetMachine host) {

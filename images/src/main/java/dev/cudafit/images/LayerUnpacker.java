@@ -4,6 +4,7 @@ import dev.cudafit.base.Words;
 import dev.cudafit.read.binary.Bytes;
 import dev.cudafit.read.binary.Format;
 import dev.cudafit.read.binary.Limits;
+import dev.cudafit.read.files.FileNames;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
@@ -21,7 +22,6 @@ import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 /** Makes the record of a layer from its tar. No entry is written under its own name. */
 final class LayerUnpacker {
     private static final int BUFFER = 256 << 10;
-    private static final Pattern JAR = Pattern.compile("(?is).*\\.[jwe]ar");
     private static final Pattern IN_PACKAGE = Pattern.compile("(site|dist)-packages/");
 
     /** Where tools keep passwords and keys. No reader needs these files, so they count as empty. */
@@ -148,7 +148,7 @@ final class LayerUnpacker {
         return switch (format) {
             case ELF, CUBIN, FATBIN, PTX, SCRIPT -> true;
             case ZIP, PACKED ->
-                JAR.matcher(path).matches()
+                FileNames.isJar(path)
                         || size <= Limits.MACHINE_FILE_BYTES
                         || IN_PACKAGE.matcher(path).find();
             case TEXT, FOREIGN, PE, COFF ->

@@ -70,6 +70,20 @@ class WorkloadTest extends OnImages {
     }
 
     @Test
+    void aProgramThatIsStartedThroughALoaderGetsThatOnesLibraryPath() throws IOException {
+        String loader = "/opt/libc/ld-linux-x86-64.so.2";
+        tree.elf("/app/run", program("12.4", "sm_75", "sm_90").needs("libk.so"))
+                .elf("/app/lib/libk.so", ElfFile.library("libk.so").fatbins(Fatbins.container("12.4", "sm_75")))
+                .elf(loader, Tree.loader());
+        String[] command = {loader, "--argv0", "run", "--library-path", "/app/lib", "/app/run"};
+        assertThat(outcome(check(image(command), on("T4@550")))).isEqualTo("compatible");
+        assertThat(outcome(check(image(command), on("H100@550")))).startsWith("incompatible no-kernel-image");
+
+        Files.delete(tree.path(Tree.LOADER));
+        assertThat(outcome(check(image(command), on("T4@550")))).isEqualTo("unknown not-examined");
+    }
+
+    @Test
     void pythonNeedsItsLoaderToo() throws IOException {
         Venv.activeOn(tree).torch("triton").triton();
         assertThat(outcome(check(image("/venv/bin/python"), on("H100@580")))).isEqualTo("compatible");

@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What a file's name promises. The contents decide the format; the name decides whether other contents are a fault. */
-final class FileNames {
+public final class FileNames {
     private static final Pattern ZIP = Pattern.compile("(?is)(jar|war|ear|whl|zip|conda)");
     private static final Pattern JAR = Pattern.compile("(?i)[jwe]ar");
     private static final Pattern OTHER_ARCHIVE =
@@ -64,7 +64,7 @@ final class FileNames {
         return ends(name, ZIP) || ends(name, OTHER_ARCHIVE);
     }
 
-    static boolean isJar(String name) {
+    public static boolean isJar(String name) {
         return ends(name, JAR);
     }
 

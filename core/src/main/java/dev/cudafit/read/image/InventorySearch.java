@@ -15,6 +15,7 @@ import dev.cudafit.model.python.PythonEnvironment;
 import dev.cudafit.model.workload.CudaFile;
 import dev.cudafit.model.workload.Usage;
 import dev.cudafit.predict.python.NamedEnvironment;
+import dev.cudafit.read.files.FileNames;
 import dev.cudafit.read.files.Scanner;
 import dev.cudafit.read.machine.VolumeMachine;
 import dev.cudafit.read.volume.Node;
@@ -32,7 +33,6 @@ import java.util.stream.Stream;
 
 /** Goes through all the files of an image for its {@link Inventory}. */
 final class InventorySearch {
-    private static final Pattern JAR = Pattern.compile("(?i).*\\.[jwe]ar");
     private static final Pattern GPU_CODE = Pattern.compile("(?i).*\\.(ptx|cubin|fatbin)");
     private static final Pattern NEVER_LOADED =
             Pattern.compile(".*\\.(py[ci]?|h|hpp|cuh|txt|json|gz|o|ko|debug|png|jpe?g|mo|p[lm]|js)");
@@ -111,7 +111,7 @@ final class InventorySearch {
     }
 
     private void consider(Node.File file, FilePath path) throws IOException {
-        if (JAR.matcher(path.name()).matches()) {
+        if (FileNames.isJar(path.name())) {
             jars.add(path);
         } else if ((GPU_CODE.matcher(path.name()).matches() || isElf(file))
                 && !isLeftOut(path)

@@ -32,6 +32,17 @@ public final class StartCommand {
     private static final Pattern PYTHON = Pattern.compile("python[\\d.]*");
     private static final Pattern WRAPPER = Pattern.compile(
             "env|tini(-static)?|dumb-init|catatonit|gosu|su-exec|setpriv|nohup|nice|stdbuf|timeout|numactl|taskset|mpirun|mpiexec|xvfb-run");
+    private static final Pattern LOADER = Pattern.compile("ld(-linux[\\w-]*|-musl-\\w+|-[\\d.]+)?\\.so[\\d.]*");
+    /** Those of glibc's ld.so that take a value. */
+    private static final Set<String> LOADER_OPTIONS = Set.of(
+            "--library-path",
+            "--preload",
+            "--audit",
+            "--argv0",
+            "--inhibit-rpath",
+            "--glibc-hwcaps-mask",
+            "--glibc-hwcaps-prepend");
+
     private static final Set<String> OF_LOADER = Set.of("LD_LIBRARY_PATH", "LD_PRELOAD");
 
     private static final Pattern SYSTEM_TOOL = Pattern.compile("(/usr)?/s?bin/(?!python|java).*");
@@ -51,6 +62,7 @@ public final class StartCommand {
     private Map<String, String> ofProgram;
     private FilePath folder;
     private boolean hasApplication;
+    private boolean hasOwnLoader;
     private int commands;
 
     /**
@@ -114,6 +126,11 @@ public final class StartCommand {
     /** A script that may put a compat or stub libcuda on the library path, on a condition that was not followed. */
     public Optional<String> changesDriver() {
         return changesDriver;
+    }
+
+    /** Whether it runs ld.so itself, with the program as an argument. */
+    public boolean hasOwnLoader() {
+        return hasOwnLoader;
     }
 
     private void run(List<Word> all, Context context) {
@@ -241,6 +258,10 @@ public final class StartCommand {
                     new Context(context.script(), context.depth() + 1, context.isConditional(), context.isMain()));
             return;
         }
+        if (LOADER.matcher(path.name()).matches()) {
+            startLoader(path, arguments, context);
+            return;
+        }
         if (context.isMain() || !context.isConditional()) {
             started.add(real);
         }
@@ -278,6 +299,30 @@ public final class StartCommand {
                             arguments.stream().map(Word::text).toList(),
                             variables.exported().getOrDefault("CLASSPATH", "")));
         }
+    }
+
+    /** A program that is started this way does not need the loader that it names. This one's own default folders are not known. */
+    private void startLoader(FilePath loader, List<Word> arguments, Context context) {
+        if (!arguments.isEmpty() && arguments.get(0).text().matches("--(list.*|verify|help|version)")) {
+            return;
+        }
+        changesLoader = Optional.of(loader.tidied().toString());
+        hasOwnLoader = true;
+        ShellVariables before = variables.copy();
+        int at = 0;
+        while (at < arguments.size() && arguments.get(at).text().startsWith("--")) {
+            String option = arguments.get(at++).text();
+            if (LOADER_OPTIONS.contains(option) && at < arguments.size()) {
+                Word value = arguments.get(at++);
+                if (value.isKnown() && (option.equals("--library-path") || option.equals("--preload"))) {
+                    String name = option.equals("--preload") ? "LD_PRELOAD" : "LD_LIBRARY_PATH";
+                    variables.set(name, Optional.of(value.text()));
+                    variables.export(name);
+                }
+            }
+        }
+        run(arguments.subList(at, arguments.size()), context.main());
+        variables = before;
     }
 
     private Optional<List<Word>> interpreterOf(FilePath real) {

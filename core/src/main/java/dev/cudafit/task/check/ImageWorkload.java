@@ -9,6 +9,7 @@ import dev.cudafit.model.workload.Usage;
 import dev.cudafit.model.workload.Use;
 import dev.cudafit.predict.loader.LinkedFiles;
 import dev.cudafit.predict.loader.Request;
+import dev.cudafit.scenario.LoadAttempt;
 import dev.cudafit.scenario.Member;
 import dev.cudafit.scenario.Workload;
 import java.util.ArrayList;
@@ -23,9 +24,15 @@ import java.util.Set;
  * @param absent the programs that it is to start, and lacks
  * @param changesLoader a script of it that changes where libraries are found, in a way that was not followed
  * @param changesDriver one that may in that way give the program another libcuda than the host's
+ * @param hasOwnLoader it starts a program through a loader, and not by the kernel
  */
 public record ImageWorkload(
-        String name, Usage usage, List<String> absent, Optional<String> changesLoader, Optional<String> changesDriver) {
+        String name,
+        Usage usage,
+        List<String> absent,
+        Optional<String> changesLoader,
+        Optional<String> changesDriver,
+        boolean hasOwnLoader) {
     /** {@code files} is the workload of all its parts, as if the user had named them. */
     public Workload of(Workload files) {
         LinkedFiles linked = files.files().orElseThrow().linked();
@@ -74,9 +81,10 @@ public record ImageWorkload(
         return files.with(members).lacking(skipped.stream().distinct().toList());
     }
 
-    private static boolean missesLibrary(Member member) {
+    private boolean missesLibrary(Member member) {
         return member.load().get().stream()
-                .flatMap(attempt -> attempt.load().unmet().stream())
-                .anyMatch(request -> request.answer() instanceof Request.Missing);
+                .map(LoadAttempt::load)
+                .anyMatch(load -> (hasOwnLoader && load.absentInterpreter().isPresent())
+                        || load.unmet().stream().anyMatch(request -> request.answer() instanceof Request.Missing));
     }
 }
