@@ -46,6 +46,8 @@
             </goals>
             <configuration>
               <version>[25,)</version>
+              <!-- Without a toolchain, jlink would be the one on PATH, which need not be that of Maven's own JDK. -->
+              <useJdk>Never</useJdk>
             </configuration>
           </execution>
         </executions>
