@@ -124,6 +124,22 @@ class RunsOnTest {
     }
 
     @Test
+    void aGpuThatComesOnlyWithArmIsListedOnlyForArm() {
+        byte[] code = container("13.0", "sm_120");
+        Path arm = ElfFile.library("liba.so").arm().fatbins(code).write(folder.resolve("liba.so"));
+        Path bare = Fixtures.write(folder.resolve("k.fatbin"), code);
+
+        assertThat(rows(inspect(library("libk.so", "13.0", "sm_120")).runsOn().gpus()))
+                .containsExactly("12.0@580.65.06");
+        assertThat(inspect(arm).runsOn().gpus())
+                .extracting(SupportedGpu::capability)
+                .contains("12.1");
+        assertThat(inspect(bare).runsOn().gpus())
+                .extracting(SupportedGpu::capability)
+                .contains("12.1");
+    }
+
+    @Test
     void ptxNeedsANewerDriverThanACubin() {
         RunsOn where =
                 inspect(library("libk.so", "12.4", "sm_70", "compute_70:8.4")).runsOn();

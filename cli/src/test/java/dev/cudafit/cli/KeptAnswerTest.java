@@ -2,6 +2,7 @@ package dev.cudafit.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cudafit.Host;
 import dev.cudafit.testing.Checks;
 import dev.cudafit.testing.ElfFile;
 import dev.cudafit.testing.Fatbins;
@@ -95,5 +96,20 @@ class KeptAnswerTest {
                 .isNotEqualTo(before.out())
                 .isEqualTo(Cli.run("check", folder.resolve("root/venv"), "--on=H100@580", "--json")
                         .out());
+    }
+
+    @Test
+    void doctorKeepsItsAnswerOnAMachineWithNoPythonUntilALibraryGoes() throws Exception {
+        Tree tree = new Tree(folder.resolve("other")).runtime("/cuda", "12.4");
+        Host host = Checks.host("CUDAFIT_CACHE_DIR=" + folder.resolve("cache"), "CUDA_HOME=" + tree.path("/cuda"));
+        Thread.sleep(2100);
+        Ran before = Cli.runOn(host, false, "doctor", "--no-probe");
+        assertThat(records()).hasSize(1);
+        assertThat(before.out()).contains("cudart 12.4");
+
+        for (Path file : Fixtures.list(tree.path("/cuda/lib64"))) {
+            Files.delete(file);
+        }
+        assertThat(Cli.runOn(host, false, "doctor", "--no-probe").out()).doesNotContain("cudart 12.4");
     }
 }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cudafit.base.CudaVersion;
 import dev.cudafit.base.Platform;
+import dev.cudafit.model.code.EmbeddedRuntime;
+import dev.cudafit.testing.ElfFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -12,10 +14,13 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The shortcuts that reading takes, each against the plain way, at every alignment. */
 class FastPathsTest {
@@ -52,6 +57,37 @@ class FastPathsTest {
                 assertThat(search.next(offset + 1L)).isEmpty();
             }
         }
+    }
+
+    @Test
+    void aLoanGivesTheFilesBytes(@TempDir Path folder) throws IOException {
+        Random random = new Random(2);
+        byte[] contents = new byte[300_001];
+        random.nextBytes(contents);
+        try (FileChannel channel = FileChannel.open(Files.write(folder.resolve("file"), contents))) {
+            for (Bytes whole : List.of(Bytes.of(channel), Bytes.of(contents))) {
+                Bytes part = whole.from(7, "a part");
+                for (int read = 0; read < 50; read++) {
+                    int offset = random.nextInt((int) part.size() + 1);
+                    int length = random.nextInt(Bytes.LARGEST_LOAN + 1);
+                    assertThat(part.borrow(offset, length)).isEqualTo(part.peek(offset, length));
+                }
+            }
+        }
+    }
+
+    /** The other end has a pair of another version, as a library's own constants may be. */
+    @ParameterizedTest
+    @CsvSource({"true, 12.4", "false, 11.8"})
+    void cudartsVersionIsSoughtAtTheEndWhereItsMessageLies(boolean isLinkedFirst, String version) throws IOException {
+        byte[] filler = new byte[400_000];
+        ElfFile file = ElfFile.library("libk.so");
+        file = isLinkedFirst ? file.cudart(12040) : file.stores(12040);
+        file = file.section(".text", filler).section(".rodata", filler);
+        file = isLinkedFirst ? file.stores(11080) : file.cudart(11080);
+
+        assertThat(CudartScan.find(new Elf(Bytes.of(file.toBytes()))))
+                .contains(new EmbeddedRuntime(Optional.of(CudaVersion.parse(version))));
     }
 
     @Test
