@@ -140,6 +140,20 @@ class RunsOnTest {
     }
 
     @Test
+    void aLibraryForOtherGpusIsExcusedOnceADriverReadsTheProgramsPtx() {
+        library("libcusparseLt.so.0", "12.8", "sm_80", "sm_90");
+        Path own = ElfFile.library("libown.so")
+                .needs("libcusparseLt.so.0")
+                .runpath("$ORIGIN")
+                .fatbins(container("12.8", "compute_75:8.7"))
+                .write(folder.resolve("libown.so"));
+        Inspection inspection = deeply(own);
+
+        assertThat(rows(inspection.runsOn(inspection.files().get(0)).gpus())).startsWith("7.5@570");
+        assertAgreesWithCheck(own, inspection.runsOn(inspection.files().get(0)));
+    }
+
+    @Test
     void ptxNeedsANewerDriverThanACubin() {
         RunsOn where =
                 inspect(library("libk.so", "12.4", "sm_70", "compute_70:8.4")).runsOn();

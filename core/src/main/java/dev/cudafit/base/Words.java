@@ -21,7 +21,7 @@ public final class Words {
     }
 
     public static String number(long number) {
-        // The formatter takes milliseconds to start.
+        // String.format would take milliseconds to start.
         StringBuilder text = new StringBuilder(Long.toString(number));
         for (int at = text.length() - 3; at > (number < 0 ? 1 : 0); at -= 3) {
             text.insert(at, ',');

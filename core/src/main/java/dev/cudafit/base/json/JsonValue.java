@@ -54,7 +54,7 @@ public record JsonValue(@Nullable Object value) {
         return value instanceof List<?> list ? list.stream().map(JsonValue::new).toList() : List.of();
     }
 
-    /** A number or a boolean counts as it is written. */
+    /** A number or a boolean counts as its text, since people leave the quotes off a version. */
     public String text() {
         return value == null || isObject() || isList() ? "" : value.toString();
     }

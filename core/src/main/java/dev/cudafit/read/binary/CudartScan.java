@@ -19,58 +19,41 @@ final class CudartScan {
     private static final int WINDOW = 128 << 10;
     private static final int OVERLAP = 16;
 
-    /** Where the search of a file's code begins. */
-    private enum End {
-        FRONT,
-        BACK
-    }
-
     private CudartScan() {}
 
     static Optional<EmbeddedRuntime> find(HostCode host) throws IOException {
         for (HostCode.Section section : host.sections()) {
-            Bytes constants = section.bytes();
-            if (constants.size() < MESSAGE.longest || !section.isConstants()) {
-                continue;
-            }
-            // nvcc links cudart last, so the end of the section comes first.
-            Bytes tail = constants.from(Math.max(0, constants.size() - WINDOW), "a section");
-            if (messageIn(tail).isPresent()) {
+            if (section.bytes().size() >= MESSAGE.longest && section.isConstants() && hasMessage(section.bytes())) {
                 return Optional.of(new EmbeddedRuntime(version(host)));
-            }
-            Optional<Long> offset = tail.size() < constants.size() ? messageIn(constants) : Optional.empty();
-            if (offset.isPresent()) {
-                // A linker keeps its inputs in the same order in every section, so the code is at the same end.
-                End end = offset.get() < constants.size() / 2 ? End.FRONT : End.BACK;
-                return Optional.of(new EmbeddedRuntime(version(host, end)));
             }
         }
         return Optional.empty();
     }
 
-    private static Optional<Long> messageIn(Bytes constants) throws IOException {
-        return new ByteSearch(constants, MESSAGE).next(0).map(ByteSearch.Hit::offset);
-    }
-
-    static Optional<CudaVersion> version(HostCode host) throws IOException {
-        return version(host, End.BACK);
+    /** nvcc links cudart last, so the end of the section comes first. */
+    private static boolean hasMessage(Bytes section) throws IOException {
+        Bytes tail = section.from(Math.max(0, section.size() - WINDOW), "a section");
+        return new ByteSearch(tail, MESSAGE).next(0).isPresent()
+                || (tail.size() < section.size()
+                        && new ByteSearch(section, MESSAGE).next(0).isPresent());
     }
 
     /** cudart stores its version through a pointer in two functions; Windows builds may keep only one. */
-    private static Optional<CudaVersion> version(HostCode host, End first) throws IOException {
+    static Optional<CudaVersion> version(HostCode host) throws IOException {
         List<CudaVersion> seen = new ArrayList<>();
         StoredConstants constants = new StoredConstants(host.platform());
         for (HostCode.Section section : host.sections()) {
-            long windows = section.isCode() ? (section.bytes().size() + WINDOW - 1) / WINDOW : 0;
-            for (long index = 0; index < windows; index++) {
-                long start = (first == End.FRONT ? index : windows - 1 - index) * WINDOW;
-                ByteBuffer code = section.bytes().borrow(start, WINDOW + OVERLAP);
-                for (CudaVersion version : constants.versions(code, Math.min(WINDOW, code.limit()))) {
+            long end = section.isCode() ? section.bytes().size() : 0;
+            while (end > 0) {
+                long start = Math.max(0, end - WINDOW) & ~3L;
+                ByteBuffer code = section.bytes().borrow(start, (int) (end - start) + OVERLAP);
+                for (CudaVersion version : constants.versions(code, (int) (end - start))) {
                     if (seen.contains(version)) {
                         return Optional.of(version);
                     }
                     seen.add(version);
                 }
+                end = start;
             }
         }
         return seen.size() == 1 ? Optional.of(seen.get(0)) : Optional.empty();

@@ -33,8 +33,9 @@ final class ArchiveLinks {
         FilePath folder =
                 FilePath.parse(entry.entries().get(entry.entries().size() - 1)).parent();
         boolean isReached = targetFolders.contains(folder.hashCode());
-        for (int length = 0; length <= Math.min(folder.depth(), Limits.PATH_DEPTH); length++) {
-            isReached |= targets.contains(folder.prefix(length).hashCode());
+        FilePath above = folder.prefix(Math.min(folder.depth(), Limits.PATH_DEPTH));
+        for (int left = above.depth(); left >= 0; left--, above = above.parent()) {
+            isReached |= targets.contains(above.hashCode());
         }
         return isReached ? entry.with(entry.binary().with(Set.of(Trace.LINKED_FROM_ELSEWHERE))) : entry;
     }

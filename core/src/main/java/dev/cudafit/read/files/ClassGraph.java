@@ -93,7 +93,7 @@ final class ClassGraph {
                 graph.reached.stream().map(Reference::member).collect(toSet()));
     }
 
-    /** For an entry of a jar. */
+    /** By the name of an entry in a jar. A longer path is never taken for one, since a class in a folder may be a program. */
     static boolean isOfBindings(String name) {
         return JvmLoader.ofClass(name).isPresent() && !SAMPLE.matcher(name).matches();
     }

@@ -73,6 +73,7 @@ final class ZipReader {
         List<ZipEntry> metadata = new ArrayList<>();
         List<Wanted> natives = new ArrayList<>();
         long packed = 0;
+        boolean hasManifest = false;
         for (Iterator<? extends ZipEntry> entries = zip.entries().asIterator(); entries.hasNext(); ) {
             ZipEntry entry = entries.next();
             packed += Math.min(entry.getCompressedSize(), size + 1);
@@ -81,7 +82,9 @@ final class ZipReader {
             }
             boolean isClass = entry.getName().endsWith(".class");
             if (at.way().isEmpty() && entry.getName().equalsIgnoreCase(JarFile.MANIFEST_NAME)) {
-                harvest.mayListJars |= mayListJars(zip, entry);
+                // Only one is read, since no budget counts it.
+                harvest.mayListJars |= hasManifest || mayListJars(zip, entry);
+                hasManifest = true;
             }
             if (isClass) {
                 harvest.others.addClass(entry.getName());

@@ -1,7 +1,7 @@
 package dev.cudafit.task.inspect;
 
+import java.util.EnumSet;
 import static java.util.Objects.requireNonNull;
-
 import dev.cudafit.base.Capability;
 import dev.cudafit.base.DriverRelease;
 import dev.cudafit.base.Gpu;
@@ -185,16 +185,16 @@ final class DriverSearch {
         }
     }
 
-    /** No driver brings back a GPU, or adds code to a file. With a choice of builds, a newer one may lead to another build. */
+    /**
+     * No driver brings back a GPU, or adds code to a file. But a newer one may lead to another build, or let the program's own kernels
+     * run, which excuses a library that serves only other GPUs.
+     */
     private boolean isBeyondNewerDrivers(List<Diagnostic> failures) {
-        for (Diagnostic failure : failures) {
-            if (failure.kind() == FindingCode.GPU_DROPPED_BY_DRIVER
-                    || (failure.kind() == FindingCode.NO_KERNEL_IMAGE
-                            && workload.choices().isEmpty())) {
-                return true;
-            }
-        }
-        return false;
+        Set<FindingCode> kinds = EnumSet.noneOf(FindingCode.class);
+        failures.forEach(failure -> kinds.add(failure.kind()));
+        return kinds.contains(FindingCode.GPU_DROPPED_BY_DRIVER)
+                || (kinds.equals(Set.of(FindingCode.NO_KERNEL_IMAGE))
+                        && workload.choices().isEmpty());
     }
 
     /** NVIDIA's libraries keep code outside the fatbin sections too, which {@code check} looks for before it says no. */

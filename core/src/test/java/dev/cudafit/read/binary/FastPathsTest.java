@@ -76,18 +76,19 @@ class FastPathsTest {
         }
     }
 
-    /** The other end has a pair of another version, as a library's own constants may be. */
-    @ParameterizedTest
-    @CsvSource({"true, 12.4", "false, 11.8"})
-    void cudartsVersionIsSoughtAtTheEndWhereItsMessageLies(boolean isLinkedFirst, String version) throws IOException {
+    /** The program's own code comes first, and may store numbers that look like versions. */
+    @Test
+    void cudartsVersionIsSoughtFromTheEndOfTheCode() throws IOException {
         byte[] filler = new byte[400_000];
-        ElfFile file = ElfFile.library("libk.so");
-        file = isLinkedFirst ? file.cudart(12040) : file.stores(12040);
-        file = file.section(".text", filler).section(".rodata", filler);
-        file = isLinkedFirst ? file.stores(11080) : file.cudart(11080);
+        ElfFile file = ElfFile.library("libk.so")
+                .stores(10000)
+                .section(".text", filler)
+                .cudart(13000)
+                .section(".text", filler)
+                .section(".rodata", filler);
 
         assertThat(CudartScan.find(new Elf(Bytes.of(file.toBytes()))))
-                .contains(new EmbeddedRuntime(Optional.of(CudaVersion.parse(version))));
+                .contains(new EmbeddedRuntime(Optional.of(new CudaVersion(13, 0))));
     }
 
     @Test
