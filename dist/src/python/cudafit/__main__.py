@@ -125,6 +125,8 @@ def train(archive: str, variables: dict[str, str]) -> None:
 
     fresh = f"{archive}.{os.getpid()}"
     command = [JAVA, *QUIET, "-XX:+UseSerialGC", "-Xmn32m", f"-XX:AOTCacheOutput={fresh}", "-cp", JAR]
+    # With a record of what was compiled, each command would begin by compiling what all the others need.
+    command += ["-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTRecordTraining"]
     arguments = ["dev.cudafit.cli.ClassArchiveTraining", os.path.join(HOME, "samples"), JAVA, JAR]
     null = subprocess.DEVNULL
     failed = subprocess.run(command + arguments, env=variables, stdin=null, stdout=null, stderr=null, check=False).returncode
@@ -162,14 +164,13 @@ def options_for(arguments: list[str], given: str, limited: bool) -> list[str]:
         # Only the optimising compiler uses the processor's instructions for SHA-256. All else is kept from it, and is not profiled.
         options += [f"-XX:Tier4{kind}Threshold=5000000" for kind in ("Invocation", "MinInvocation", "Compile", "BackEdge")]
         options += ["-XX:CompileCommand=quiet", "-XX:CompileCommand=CompileThresholdScaling,sun.security.provider.*::*,0.002"]
-        options += ["-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTReplayTraining", "-XX:TypeProfileLevel=0"]
+        options += ["-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UnlockDiagnosticVMOptions", "-XX:TypeProfileLevel=0"]
         options += [f"-XX:-C1Profile{kind}" for kind in ("Calls", "VirtualCalls", "InlinedCalls", "Branches", "Checkcasts")]
     elif command != "fleet" and not (command == "explain" and any(map(is_long_log, [*arguments[1:], "/dev/stdin"]))):
         # Java's thresholds are meant for two compilers. The quick one alone should start early, and inline little.
         options += ["-XX:TieredStopAtLevel=1", "-XX:C1MaxInlineSize=20", "-XX:C1MaxInlineLevel=3"]
         options += ["-XX:Tier3InvocationThreshold=100", "-XX:Tier3MinInvocationThreshold=10", "-XX:Tier3CompileThreshold=500"]
         options += ["-XX:Tier3BackEdgeThreshold=1000", "-XX:Tier0InvokeNotifyFreqLog=5", "-XX:Tier0BackedgeNotifyFreqLog=7"]
-        options += ["-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTReplayTraining"]
     if command != "fleet":
         options.append("-Djdk.reflect.useNativeAccessorOnly=true")
     return options

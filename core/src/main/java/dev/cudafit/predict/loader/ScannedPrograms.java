@@ -65,6 +65,9 @@ final class ScannedPrograms {
 
     /** A library of this SONAME that a host has loaded already. */
     Optional<Located> loaded(FilePath library, String soname) {
+        if (!mayHost(library)) {
+            return Optional.empty();
+        }
         return aroundAHostOf(library)
                 .filter(file -> file.linkage().soname().orElse(file.name()).equals(soname))
                 .map(Mapped::located)
