@@ -82,9 +82,11 @@ public record LibraryName(String fileName, Library library, Optional<Version> su
 
     private Optional<CudaVersion> lookUp(Version numbers) {
         String prefix = numbers.part(0) + ":";
-        return library.toolkitOfSoname().stream()
-                .filter(pair -> pair.startsWith(prefix))
-                .map(pair -> CudaVersion.parse(pair.substring(prefix.length())))
-                .findFirst();
+        for (String pair : library.toolkitOfSoname()) {
+            if (pair.startsWith(prefix)) {
+                return Optional.of(CudaVersion.parse(pair.substring(prefix.length())));
+            }
+        }
+        return Optional.empty();
     }
 }

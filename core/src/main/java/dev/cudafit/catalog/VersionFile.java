@@ -29,8 +29,8 @@ public record VersionFile(Coordinates bindings, String name, Pattern pattern) {
                     .findFirst()
                     .map(pom -> pomOf(new Coordinates(pom.group(1), pom.group(2))));
         }
-        // It is asked of every entry of a jar.
-        for (KnownBindings known : KnownBindings.all()) {
+        // It is asked of every entry of a jar, and of every file.
+        for (KnownBindings known : path.endsWith(".class") ? KnownBindings.all() : List.<KnownBindings>of()) {
             if (path.endsWith(known.inCode().name)) {
                 return Optional.of(known.inCode());
             }

@@ -70,12 +70,12 @@ final class ElfDynamic {
         Strings strings = new Strings(stringTable());
         Optional<Bytes> interpreter = segment(Elf.PT_INTERP);
         // A filter's symbols come from the library that it names, which must load too.
-        List<String> needed = Stream.concat(names(DT_NEEDED, strings).stream(), names(DT_FILTER, strings).stream())
-                .toList();
+        List<String> needed = new ArrayList<>(names(DT_NEEDED, strings));
+        needed.addAll(names(DT_FILTER, strings));
         Limits.check(needed.size(), Limits.NEEDED_LIBRARIES, "needed libraries");
         return new Linkage(
                 name(DT_SONAME, strings),
-                needed,
+                List.copyOf(needed),
                 List.of(),
                 folders(DT_RPATH, strings, needed.size()),
                 folders(DT_RUNPATH, strings, needed.size()),
@@ -127,10 +127,12 @@ final class ElfDynamic {
     }
 
     private Optional<Bytes> segment(int type) {
-        return segments.stream()
-                .filter(segment -> segment.type() == type)
-                .map(Elf.Segment::bytes)
-                .findFirst();
+        for (Elf.Segment segment : segments) {
+            if (segment.type() == type) {
+                return Optional.of(segment.bytes());
+            }
+        }
+        return Optional.empty();
     }
 
     private List<String> names(long tag, Strings strings) throws IOException {
