@@ -46,7 +46,8 @@ final class OpenedLibraries {
 
     private final Scanner scanner;
     private final UnaryOperator<Path> follow;
-    private final Set<Path> inputs;
+    private final Supplier<Set<Path>> inputs;
+    private final Map<Path, Optional<Path>> realPaths = new HashMap<>();
     private final Map<Path, Optional<Library>> known = new HashMap<>();
     private final Map<Path, Boolean> holdsOthers = new HashMap<>();
     private final Map<List<Object>, Boolean> seesOthers = new HashMap<>();
@@ -65,10 +66,10 @@ final class OpenedLibraries {
         }
     }
 
-    private OpenedLibraries(Scanner scanner, UnaryOperator<Path> follow, Set<Path> inputs) {
+    private OpenedLibraries(Scanner scanner, UnaryOperator<Path> follow, List<Path> inputs) {
         this.scanner = scanner;
         this.follow = follow;
-        this.inputs = inputs;
+        this.inputs = Once.of(() -> inputs.stream().flatMap(input -> real(input).stream()).collect(toSet()));
     }
 
     static void addTo(List<Harvest> harvests, List<Path> inputs, Scanner scanner, UnaryOperator<Path> follow) {
@@ -76,10 +77,7 @@ final class OpenedLibraries {
         if (!inputs.stream().allMatch(LocalPaths::isOnThisMachine)) {
             return;
         }
-        OpenedLibraries search = new OpenedLibraries(
-                scanner,
-                follow,
-                inputs.stream().flatMap(input -> real(input).stream()).collect(toSet()));
+        OpenedLibraries search = new OpenedLibraries(scanner, follow, inputs);
         Set<Path> taken = new HashSet<>();
         for (Harvest harvest : harvests) {
             // A program may open a library of its folder, whose own run path leads out of the input.
@@ -128,7 +126,7 @@ final class OpenedLibraries {
     }
 
     /** The real path of a plain file that has a run path, and is not NVIDIA's. */
-    private static Optional<Path> searcher(NativeFile file) {
+    private Optional<Path> searcher(NativeFile file) {
         Linkage linkage = file.binary().linkage();
         boolean searches = !file.isInArchive()
                 && !(linkage.rpath().isEmpty() && linkage.runpath().isEmpty())
@@ -270,7 +268,7 @@ final class OpenedLibraries {
 
     private boolean isInInput(Path real) {
         for (Path path = real; path != null; path = path.getParent()) {
-            if (inputs.contains(path)) {
+            if (inputs.get().contains(path)) {
                 return true;
             }
         }
@@ -285,7 +283,12 @@ final class OpenedLibraries {
         }
     }
 
-    private static Optional<Path> real(Path path) {
+    /** Each costs a system call for every name in it. */
+    private Optional<Path> real(Path path) {
+        return realPaths.computeIfAbsent(path, OpenedLibraries::resolved);
+    }
+
+    private static Optional<Path> resolved(Path path) {
         try {
             return Optional.of(path.toRealPath());
         } catch (IOException e) {

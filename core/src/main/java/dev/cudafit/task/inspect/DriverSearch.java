@@ -1,5 +1,8 @@
 package dev.cudafit.task.inspect;
 
+import dev.cudafit.model.machine.DriverStack;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.EnumSet;
 import static java.util.Objects.requireNonNull;
 import dev.cudafit.base.Capability;
@@ -172,13 +175,15 @@ final class DriverSearch {
                 .withDriver(driver)
                 .withGpus(climbs.stream().map(climb -> climb.gpu).toList());
         Judgement judged = Engine.STANDARD.judge(Scenario.of(workload, TargetMachine.only(stated, platform)));
+        Map<String, CodeUnit> byPath = new HashMap<>();
+        judged.loaded().units().forEach(unit -> byPath.put(unit.path(), unit));
         for (Climb climb : climbs) {
             List<Diagnostic> faults = new ArrayList<>(judged.findings().all());
             faults.removeIf(finding -> finding.verdict() == Verdict.COMPATIBLE
                     || !finding.locus().gpu().orElse(climb.gpu).equals(climb.gpu));
             boolean passes = faults.isEmpty();
             faults.removeIf(finding ->
-                    finding.verdict() != Verdict.INCOMPATIBLE || awaitsWholeScan(finding, judged, climb.gpu));
+                    finding.verdict() != Verdict.INCOMPATIBLE || awaitsWholeScan(finding, byPath, judged.scenario().driver(), climb.gpu));
             climb.take(
                     passes ? Runs.YES : faults.isEmpty() ? Runs.MAYBE : Runs.NO,
                     passes || isBeyondNewerDrivers(faults));
@@ -198,15 +203,15 @@ final class DriverSearch {
     }
 
     /** NVIDIA's libraries keep code outside the fatbin sections too, which {@code check} looks for before it says no. */
-    private static boolean awaitsWholeScan(Diagnostic finding, Judgement judged, Gpu gpu) {
-        List<CodeUnit> units = judged.unitsOf(finding);
+    private static boolean awaitsWholeScan(Diagnostic finding, Map<String, CodeUnit> byPath, DriverStack stack, Gpu gpu) {
+        List<CodeUnit> units = finding.locus().files().stream().filter(byPath::containsKey).map(byPath::get).toList();
         return finding.question() == Question.GPU_CODE
                 && !units.isEmpty()
                 && units.stream()
                         .allMatch(unit -> unit.is(Library.Role.KERNELS)
                                 && unit.gpuCode().elsewhere().isEmpty()
                                 && DroppedGpu.of(unit, gpu.capability()).isEmpty()
-                                && Coverage.of(unit, judged.scenario().driver(), gpu)
+                                && Coverage.of(unit, stack, gpu)
                                         .nothingRuns());
     }
 }

@@ -1,8 +1,9 @@
 package dev.cudafit.task.inspect;
 
+import java.util.ArrayList;
+import java.util.HashSet;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
-
 import dev.cudafit.base.Capability;
 import dev.cudafit.base.Gpu;
 import dev.cudafit.base.Platform;
@@ -145,7 +146,7 @@ final class PlatformFiles {
 
     GpuRange ofAll() {
         Workload judged = Workload.builder()
-                .members(workload.fileMembers())
+                .members(withoutRepeats(workload.fileMembers()))
                 .choices(workload.choices())
                 .plans(
                         Plans.of(List.of(), plans().catalog())
@@ -162,6 +163,21 @@ final class PlatformFiles {
         GpuRange seen =
                 judged.driverUse() == DriverUse.NONE ? withoutCuda(files) : rangeOf(search(judged, files), files);
         return hasGaps || (mayOpenCuda && seen.need() == GpuNeed.NONE) ? doubted(seen) : seen;
+    }
+
+    /** One of the files that were built alike stands for the rest, unless the program may choose among them. */
+    private List<Member> withoutRepeats(List<Member> members) {
+        Set<List<Object>> seen = new HashSet<>();
+        List<Member> distinct = new ArrayList<>();
+        for (Member member : members) {
+            if (!workload.choices().isEmpty()
+                    || member.load().get().isPresent()
+                    || !(member.unit().orElse(null) instanceof CudaFile file)
+                    || seen.add(List.of(member.use(), Built.of(file)))) {
+                distinct.add(member);
+            }
+        }
+        return distinct;
     }
 
     /** As if it had been named alone, with the libraries that it links to at hand. */
