@@ -248,6 +248,14 @@ def scale(scratch: Path) -> None:
             shutil.copy(library, folder / f"lib{index}.so")
         return [CUDAFIT, "check", folder, *TARGET]
 
+    def failures(folder: Path, count: int) -> Command:
+        """Each file has a finding, and a fix of its own to try."""
+        return [*files(folder, count)[:3], "--driver", "580", "--gpu", "V100"]
+
+    def inspected(folder: Path, count: int) -> Command:
+        files(folder, count)
+        return [CUDAFIT, "inspect", folder]
+
     functions = [f"f{index}" for index in range(200)]
     common, plugin = scratch / "libcommon.so", scratch / "plugin.so"
     gcc = ["gcc", "-shared", "-fPIC", f"-L{scratch}", "-Wl,-rpath,$ORIGIN", "-x", "c", "-", "-o"]
@@ -274,7 +282,7 @@ def scale(scratch: Path) -> None:
             shutil.copytree(wheels / "lib", folder / f"usr/local/cuda-13.{index}/lib64", copy_function=os.link)
         return [CUDAFIT, "doctor", "-v", "--root", folder]
 
-    for make, usual in (files, 1000), (plugins, 300), (entries, 50_000), (installations, 5):
+    for make, usual in (files, 1000), (failures, 1000), (inspected, 1000), (plugins, 300), (entries, 50_000), (installations, 5):
         small, large = race(3, *(make(Path(tempfile.mkdtemp(dir=scratch)), count) for count in (usual, 10 * usual)))
         show(f"{10 * usual:,} {make.__name__}", large, f"{usual:,}", small)
 

@@ -9,12 +9,10 @@ import dev.cudafit.finding.FindingCode;
 import dev.cudafit.finding.Fix;
 import dev.cudafit.finding.Judgement;
 import dev.cudafit.finding.StartFailures;
-import dev.cudafit.model.code.NativeFile;
 import dev.cudafit.predict.search.InstalledComponent;
 import dev.cudafit.result.Question;
 import dev.cudafit.result.Verdict;
 import dev.cudafit.scenario.Scenario;
-import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -30,12 +28,18 @@ final class FixTrials {
     /** Simulating every load again costs this many times as much as judging the driver and the GPU code. */
     private static final int COST_OF_LOADING = 25;
 
+    /** Each further hundred files cost as much again, but even the largest workload gets a few trials. */
+    private static final int MEMBERS_PER_COST = 100;
+
+    private static final int FEWEST_TRIALS = 6;
+
     private static final Set<Question> WITHOUT_LOADER =
             EnumSet.of(Question.DRIVER, Question.GPU_CODE, Question.PIPELINE);
 
     private final Engine engine;
     private final Judgement before;
-    private final Map<List<Change>, Optional<Judgement>> judgements = new HashMap<>();
+    private final int size;
+    private final Map<List<Change>, Optional<Trial>> trials = new HashMap<>();
     private int spent;
 
     /** What came of a fix, from best to worst. */
@@ -51,33 +55,32 @@ final class FixTrials {
         }
     }
 
+    /** The state after some changes, which many findings may share. */
+    private record Trial(FindingIndex findings, List<Diagnostic> newFaults, boolean losesComponents) {}
+
     record Result(Outcome outcome, List<Diagnostic> newFaults) {}
 
     FixTrials(Engine engine, Judgement before) {
         this.engine = engine;
         this.before = before;
+        this.size = 1 + before.scenario().workload().members().size() / MEMBERS_PER_COST;
     }
 
     Result of(Fix fix, Diagnostic finding) {
-        Optional<Judgement> judged = fix.changes().isEmpty()
-                ? Optional.empty()
-                : judgements.computeIfAbsent(fix.changes(), this::judgeAfter);
-        if (judged.isEmpty()) {
+        Optional<Trial> trial =
+                fix.changes().isEmpty() ? Optional.empty() : trials.computeIfAbsent(fix.changes(), this::tryOut);
+        if (trial.isEmpty()) {
             return new Result(Outcome.UNDECIDED, List.of());
         }
-        Judgement after = judged.get();
-        List<Diagnostic> left = after.findings().all().stream()
-                .filter(other -> isSame(finding, other))
-                .toList();
+        List<Diagnostic> left = trial.get().findings().like(finding);
         // A cause that several packages share may stay for those that have no other build.
         if (left.stream()
                         .anyMatch(other ->
                                 !fix.installsBuilds() || other.packageName().equals(finding.packageName()))
-                || losesComponents(after)) {
+                || trial.get().losesComponents()) {
             return new Result(Outcome.FAILS, List.of());
         }
-        List<Diagnostic> newFaults =
-                after.findings().all().stream().filter(this::isNew).toList();
+        List<Diagnostic> newFaults = trial.get().newFaults();
         if (newFaults.isEmpty()) {
             return new Result(
                     left.stream().allMatch(other -> other.verdict().compareTo(finding.verdict()) < 0)
@@ -94,12 +97,11 @@ final class FixTrials {
 
     /** For a change that is made for another machine's sake: it works if nothing new comes. */
     Outcome harmOf(Change change) {
-        Optional<Judgement> judged = judgements.computeIfAbsent(List.of(change), this::judgeAfter);
-        if (judged.isEmpty()) {
+        Optional<Trial> trial = trials.computeIfAbsent(List.of(change), this::tryOut);
+        if (trial.isEmpty()) {
             return Outcome.UNDECIDED;
         }
-        return judged.get().findings().all().stream()
-                .filter(this::isNew)
+        return trial.get().newFaults().stream()
                 .map(fault -> fault.verdict() == Verdict.UNKNOWN ? Outcome.UNDECIDED : Outcome.FAILS)
                 .reduce(Outcome.WORKS, Outcome::worst);
     }
@@ -111,35 +113,23 @@ final class FixTrials {
                 && StartFailures.stopsDriver(finding);
     }
 
+    private Optional<Trial> tryOut(List<Change> changes) {
+        return judgeAfter(changes)
+                .map(after -> new Trial(
+                        new FindingIndex(after.findings().all()),
+                        after.findings().all().stream().filter(this::isNew).toList(),
+                        losesComponents(after)));
+    }
+
     private Optional<Judgement> judgeAfter(List<Change> changes) {
         boolean changesLoading = changes.stream().anyMatch(Change::changesLoading);
-        spent += changesLoading ? COST_OF_LOADING : 1;
+        spent += Math.min(changesLoading ? Math.max(COST_OF_LOADING, size) : size, BUDGET / FEWEST_TRIALS);
         Optional<Scenario> changed = spent > BUDGET ? Optional.empty() : Optional.of(before.scenario());
         for (Change change : changes) {
             changed = changed.flatMap(change::applyTo);
         }
         return changed.map(
                 scenario -> changesLoading ? engine.judge(scenario) : engine.judge(scenario, WITHOUT_LOADER));
-    }
-
-    /** Files are compared by name, since a fix may have the loader take another copy with the same fault. */
-    private static boolean isSame(Diagnostic finding, Diagnostic other) {
-        if (!finding.code().equals(other.code())
-                || !finding.locus().gpu().equals(other.locus().gpu())
-                || (other.isNote() && !finding.isNote())) {
-            return false;
-        }
-        if (!finding.locus().subjects().isEmpty() || !other.locus().subjects().isEmpty()) {
-            return !Collections.disjoint(
-                    finding.locus().subjects(), other.locus().subjects());
-        }
-        return finding.file().isEmpty()
-                || other.file().isEmpty()
-                || !Collections.disjoint(namesOf(finding), namesOf(other));
-    }
-
-    private static Set<String> namesOf(Diagnostic finding) {
-        return finding.locus().files().stream().map(NativeFile::lastName).collect(toSet());
     }
 
     /** A fault is old if its kind was there, on that GPU and as badly. A missing library, symbol or part of the driver must also be the same one. */

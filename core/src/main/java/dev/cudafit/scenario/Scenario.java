@@ -1,5 +1,8 @@
 package dev.cudafit.scenario;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
+
 import dev.cudafit.base.Gpu;
 import dev.cudafit.base.Once;
 import dev.cudafit.model.machine.DriverStack;
@@ -23,6 +26,15 @@ public final class Scenario {
     private final Supplier<InstalledDriver> installed;
     private final DriverStack driver;
     private final Map<Gpu, Set<String>> passedOverOn;
+    // The fixers ask for these once for each finding, and a folder may have thousands.
+    private final Supplier<List<CodeUnit>> units = Once.of(this::findUnits);
+    private final Supplier<Scenario> required = Once.of(() -> keeping(Set.of()));
+    private final Supplier<Set<String>> optionalPaths = Once.of(() -> workload().members().stream()
+            .filter(member -> !member.isRequired())
+            .map(Member::path)
+            .collect(toSet()));
+    private final Supplier<Map<String, List<CodeUnit>>> unitsByPath =
+            Once.of(() -> units().stream().collect(groupingBy(CodeUnit::path)));
 
     private Scenario(Function<TargetMachine, Workload> reader, TargetMachine machine, Workload workload) {
         this.reader = reader;
@@ -79,16 +91,25 @@ public final class Scenario {
 
     /** The members' units that use CUDA. */
     public List<CodeUnit> units() {
-        List<CodeUnit> units = new ArrayList<>();
-        for (Member member : workload.members()) {
-            if (member.unit().isPresent() && member.unit().get().usesCuda()) {
-                units.add(member.unit().get());
-            }
-        }
-        return units;
+        return units.get();
     }
 
-    /** The same, less the builds that the program picks only on other GPUs. */
+    private List<CodeUnit> findUnits() {
+        List<CodeUnit> found = new ArrayList<>();
+        for (Member member : workload.members()) {
+            if (member.unit().isPresent() && member.unit().get().usesCuda()) {
+                found.add(member.unit().get());
+            }
+        }
+        return List.copyOf(found);
+    }
+
+    /** Those of one path. Several packages may load the same file. */
+    public List<CodeUnit> unitsAt(String path) {
+        return unitsByPath.get().getOrDefault(path, List.of());
+    }
+
+    /** The units, less the builds that the program picks only on other GPUs. */
     public List<CodeUnit> unitsOn(Gpu gpu) {
         Set<String> passedOver = passedOverOn.getOrDefault(gpu, Set.of());
         return units().stream()
@@ -121,6 +142,17 @@ public final class Scenario {
     /** With other members, and all else as it is. */
     public Scenario with(List<Member> members) {
         return new Scenario(this, workload.with(members), driver, passedOverOn);
+    }
+
+    /** With the required members, and those at some paths. */
+    public Scenario requiredAnd(List<String> paths) {
+        return paths.stream().anyMatch(optionalPaths.get()::contains) ? keeping(Set.copyOf(paths)) : required.get();
+    }
+
+    private Scenario keeping(Set<String> paths) {
+        return with(workload.members().stream()
+                .filter(member -> member.isRequired() || paths.contains(member.path()))
+                .toList());
     }
 
     /** Another workload that meets the same driver, which is not worked out again. It is for judging, and not for trying fixes. */

@@ -58,7 +58,9 @@ public record Profile(CudaFile cuda, List<GpuRow> gpus) implements InspectedFile
         }
         // A file that targets a rare GPU, such as a Jetson, gets a row for it.
         Stream<Capability> targets = cuda.launchedCode().cubinTargets().stream();
-        Stream<Capability> common = cuda.platform().map(Architectures::commonOn).orElseGet(Architectures::common).stream().map(Architectures.Architecture::capability);
+        Stream<Capability> common =
+                cuda.platform().map(Architectures::commonOn).orElseGet(Architectures::common).stream()
+                        .map(Architectures.Architecture::capability);
         return new Profile(
                 cuda,
                 Stream.concat(common, targets)

@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The dynamic section, found as the loader finds it: through the segments. */
 final class ElfDynamic {

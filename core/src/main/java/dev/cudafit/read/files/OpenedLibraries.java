@@ -69,7 +69,8 @@ final class OpenedLibraries {
     private OpenedLibraries(Scanner scanner, UnaryOperator<Path> follow, List<Path> inputs) {
         this.scanner = scanner;
         this.follow = follow;
-        this.inputs = Once.of(() -> inputs.stream().flatMap(input -> real(input).stream()).collect(toSet()));
+        this.inputs = Once.of(
+                () -> inputs.stream().flatMap(input -> real(input).stream()).collect(toSet()));
     }
 
     static void addTo(List<Harvest> harvests, List<Path> inputs, Scanner scanner, UnaryOperator<Path> follow) {

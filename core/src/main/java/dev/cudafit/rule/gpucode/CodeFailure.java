@@ -80,8 +80,10 @@ record CodeFailure(DriverStack stack, Gpu gpu, CodeUnit file, Coverage coverage,
         boolean isNewer = file instanceof DescribedUnit
                 && first.tally().container().entries().stream()
                         .allMatch(entry -> entry.target().capability().isBelow(gpu.capability()));
+        if (!isNewer) {
+            return Optional.empty();
+        }
         return Toolkits.targeting(gpu.capability()).stream()
-                .filter(release -> isNewer)
                 .findFirst()
                 .map(release -> "a build for that GPU, which CUDA " + release.version() + " or newer can make");
     }

@@ -1,10 +1,7 @@
 package dev.cudafit.task.inspect;
 
-import dev.cudafit.model.machine.DriverStack;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.EnumSet;
 import static java.util.Objects.requireNonNull;
+
 import dev.cudafit.base.Capability;
 import dev.cudafit.base.DriverRelease;
 import dev.cudafit.base.Gpu;
@@ -33,6 +30,7 @@ import dev.cudafit.task.inspect.GpuRange.Row;
 import dev.cudafit.task.inspect.GpuRange.Runs;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.NavigableSet;
@@ -175,15 +173,13 @@ final class DriverSearch {
                 .withDriver(driver)
                 .withGpus(climbs.stream().map(climb -> climb.gpu).toList());
         Judgement judged = Engine.STANDARD.judge(Scenario.of(workload, TargetMachine.only(stated, platform)));
-        Map<String, CodeUnit> byPath = new HashMap<>();
-        judged.loaded().units().forEach(unit -> byPath.put(unit.path(), unit));
         for (Climb climb : climbs) {
             List<Diagnostic> faults = new ArrayList<>(judged.findings().all());
             faults.removeIf(finding -> finding.verdict() == Verdict.COMPATIBLE
                     || !finding.locus().gpu().orElse(climb.gpu).equals(climb.gpu));
             boolean passes = faults.isEmpty();
             faults.removeIf(finding ->
-                    finding.verdict() != Verdict.INCOMPATIBLE || awaitsWholeScan(finding, byPath, judged.scenario().driver(), climb.gpu));
+                    finding.verdict() != Verdict.INCOMPATIBLE || awaitsWholeScan(finding, judged, climb.gpu));
             climb.take(
                     passes ? Runs.YES : faults.isEmpty() ? Runs.MAYBE : Runs.NO,
                     passes || isBeyondNewerDrivers(faults));
@@ -203,15 +199,15 @@ final class DriverSearch {
     }
 
     /** NVIDIA's libraries keep code outside the fatbin sections too, which {@code check} looks for before it says no. */
-    private static boolean awaitsWholeScan(Diagnostic finding, Map<String, CodeUnit> byPath, DriverStack stack, Gpu gpu) {
-        List<CodeUnit> units = finding.locus().files().stream().filter(byPath::containsKey).map(byPath::get).toList();
+    private static boolean awaitsWholeScan(Diagnostic finding, Judgement judged, Gpu gpu) {
+        List<CodeUnit> units = judged.unitsOf(finding);
         return finding.question() == Question.GPU_CODE
                 && !units.isEmpty()
                 && units.stream()
                         .allMatch(unit -> unit.is(Library.Role.KERNELS)
                                 && unit.gpuCode().elsewhere().isEmpty()
                                 && DroppedGpu.of(unit, gpu.capability()).isEmpty()
-                                && Coverage.of(unit, stack, gpu)
+                                && Coverage.of(unit, judged.scenario().driver(), gpu)
                                         .nothingRuns());
     }
 }

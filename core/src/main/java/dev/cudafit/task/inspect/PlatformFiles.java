@@ -1,9 +1,8 @@
 package dev.cudafit.task.inspect;
 
-import java.util.ArrayList;
-import java.util.HashSet;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
+
 import dev.cudafit.base.Capability;
 import dev.cudafit.base.Gpu;
 import dev.cudafit.base.Platform;
@@ -36,6 +35,8 @@ import dev.cudafit.task.check.LockFiles;
 import dev.cudafit.task.check.Requirements;
 import dev.cudafit.task.inspect.GpuRange.Row;
 import dev.cudafit.task.inspect.GpuRange.Runs;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
