@@ -9,9 +9,7 @@ import dev.cudafit.catalog.JvmLoader;
 import dev.cudafit.catalog.NestedJars;
 import dev.cudafit.model.code.NativeFile;
 import dev.cudafit.model.code.StrayJar;
-import dev.cudafit.read.binary.Limits;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -51,16 +49,8 @@ final class StrayJars {
 
     static boolean hasMainClass(ZipFile zip) {
         ZipEntry manifest = zip.getEntry(JarFile.MANIFEST_NAME);
-        if (manifest == null) {
-            return false;
-        }
-        try (InputStream in = zip.getInputStream(manifest)) {
-            return MAIN_CLASS
-                    .matcher(new String(in.readNBytes(Limits.JAR_METADATA_BYTES), ISO_8859_1))
-                    .find();
-        } catch (IOException e) {
-            return false;
-        }
+        return manifest != null
+                && MAIN_CLASS.matcher(ZipReader.headOf(zip, manifest)).find();
     }
 
     /** Takes out of the harvests the natives that would not be loaded, and records each stray jar. With no classes, there is no application. */

@@ -112,12 +112,17 @@ final class ZipReader {
 
     /** The main attributes come first. A long manifest may have more of them than are read here. */
     private static boolean mayListJars(ZipFile zip, ZipEntry manifest) {
+        String text = headOf(zip, manifest);
+        return text.length() == Limits.JAR_METADATA_BYTES
+                || text.toLowerCase(Locale.ROOT).contains("class-path");
+    }
+
+    /** The beginning of a manifest; nothing if it cannot be read. */
+    static String headOf(ZipFile zip, ZipEntry manifest) {
         try (InputStream in = zip.getInputStream(manifest)) {
-            String text = new String(in.readNBytes(Limits.JAR_METADATA_BYTES), ISO_8859_1);
-            return text.length() == Limits.JAR_METADATA_BYTES
-                    || text.toLowerCase(Locale.ROOT).contains("class-path");
+            return new String(in.readNBytes(Limits.JAR_METADATA_BYTES), ISO_8859_1);
         } catch (IOException e) {
-            return false;
+            return "";
         }
     }
 

@@ -36,7 +36,8 @@ record UnitOnGpu(CodeUnit unit, DriverStack stack, Gpu gpu, Coverage coverage) {
 
     Optional<Diagnostic> fault() {
         return dropped()
-                .or(() -> coverage.allRuns() ? needsDriver() : failure().or(this::doubt))
+                .or(this::failure)
+                .or(this::doubt)
                 .or(this::beyondToolkit)
                 .or(this::barredFromCompiling);
     }

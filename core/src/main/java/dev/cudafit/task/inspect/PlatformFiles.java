@@ -185,25 +185,24 @@ final class PlatformFiles {
     GpuRange of(CudaFile file) {
         List<CudaFile> closure = linksOf(file).closure();
         List<CudaFile> withCuda = closure.stream().filter(CudaFile::usesCuda).toList();
-        GpuRange seen = withCuda.isEmpty()
-                ? withoutCuda(closure)
-                : rangeOf(
-                        rows.computeIfAbsent(
-                                withCuda.stream().map(Built::of).collect(toSet()),
-                                any -> search(
-                                        Workload.builder()
-                                                .members(withCuda.stream()
-                                                        .map(Member::of)
-                                                        .toList())
-                                                .driverUse(DriverUse.REQUIRED)
-                                                .build(),
-                                        withCuda)),
-                        closure);
+        GpuRange seen = withCuda.isEmpty() ? withoutCuda(closure) : rangeOf(rowsOf(withCuda), closure);
         // To a file with CUDA of its own, a library that did not come with it is a requirement and no gap.
         List<Closure.Unread> unread = linksOf(file).unread();
         boolean hasGaps = (file.usesCuda() ? unread.stream().anyMatch(Closure.Unread::isDamaged) : !unread.isEmpty())
                 || scan.skipped().stream().anyMatch(part -> isPartOf(part, file.file()));
         return hasGaps || (opensCuda(file) && seen.need() == GpuNeed.NONE) ? doubted(seen) : seen;
+    }
+
+    private List<Row> rowsOf(List<CudaFile> withCuda) {
+        return rows.computeIfAbsent(withCuda.stream().map(Built::of).collect(toSet()), any -> {
+            List<Member> members = withCuda.stream().map(Member::of).toList();
+            return search(
+                    Workload.builder()
+                            .members(members)
+                            .driverUse(DriverUse.REQUIRED)
+                            .build(),
+                    withCuda);
+        });
     }
 
     private static boolean isPartOf(Skipped part, NativeFile file) {
